@@ -41,6 +41,13 @@ def tiny_roberta(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def tiny_t5(tmp_path_factory):
+    from support import tiny
+
+    return tiny.flan_t5(tmp_path_factory.mktemp("t5"))
+
+
+@pytest.fixture(scope="session")
 def tiny_model(tmp_path_factory):
     """Gives the folder of a tiny language model; each kind is made once."""
     from support import tiny

@@ -3,10 +3,12 @@
 from numhg.errors import InputError, NumhgError
 from numhg.jobs.check import Checker, check
 from numhg.jobs.fill import Filler, fill
-from numhg.jobs.results import Check, Fill, Number
+from numhg.jobs.results import Alternative, Check, Fill, Number, Write
+from numhg.jobs.write import Writer, write
 from numhg.quantities import Span
 
 __all__ = [
+    "Alternative",
     "Check",
     "Checker",
     "Fill",
@@ -15,6 +17,9 @@ __all__ = [
     "Number",
     "NumhgError",
     "Span",
+    "Write",
+    "Writer",
     "check",
     "fill",
+    "write",
 ]

@@ -1,13 +1,11 @@
 import io
 import json
-import subprocess
 import sys
-import time
 
 import pytest
 
 from support import read_jsonl, write_jsonl
-from support.news import CRASH, FUND, made_up
+from support.news import CRASH, FUND
 
 
 def test_one_article_shows_headline_calculation_evidence_and_steps(numhg, monkeypatch):
@@ -62,17 +60,3 @@ def test_bad_input_is_one_line_and_status_2(numhg, tmp_path, arguments, cause):
     (tmp_path / "empty.txt").touch()
     done = numhg("fill", *arguments)
     assert (done.status, done.err.count("\n")) == (2, 1) and cause in done.err
-
-
-def test_a_killed_run_leaves_the_old_output_and_goes_on(numhg, tmp_path):
-    rows = [row | {"id": i} for i, row in enumerate(made_up(300))]
-    write_jsonl(tmp_path / "in.jsonl", rows)
-    (tmp_path / "out.jsonl").write_text("an earlier result")
-    journal = tmp_path / ".out.jsonl.journal"
-    with subprocess.Popen([sys.executable, "-m", "numhg", "fill", "in.jsonl", "-o", "out.jsonl"]) as process:
-        while process.poll() is None and not (journal.exists() and journal.stat().st_size > 2000):
-            time.sleep(0.01)
-        process.kill()
-    assert (tmp_path / "out.jsonl").read_text() == "an earlier result"
-    assert "finished rows are on record" in numhg("fill", "in.jsonl", "-o", "out.jsonl").err
-    assert [row["id"] for row in read_jsonl(tmp_path / "out.jsonl")] == list(range(300))

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from numhg.evaluation.filling import Score
+from numhg.evaluation.scores import Score
 from support import write_jsonl
 from support.news import CRASH, FUND
 

@@ -38,7 +38,7 @@ def test_two_wrong_numbers_are_mended_together():
 
 
 def test_no_model_is_loaded_for_a_headline_with_no_number(monkeypatch):
-    monkeypatch.setattr("numhg.jobs.ranked.load_ranker", None)
+    monkeypatch.setattr("numhg.jobs.ranked.RANKER.load", None)
     assert numhg.check(BLAST, "Blast at G7 Bakery").ok
 
 
@@ -104,3 +104,17 @@ def test_an_article_too_long_for_a_workbook_is_refused_before_the_work(numhg, tm
     write_jsonl(tmp_path / "in.jsonl", [{"news": BLAST * 400, "headline": "3 Dead"}])
     assert "line 1 has more text" in numhg("check", "in.jsonl", "-o", "out.xlsx").err
     assert [path.name for path in tmp_path.iterdir()] == ["in.jsonl"]
+
+
+@pytest.mark.parametrize("opening", ["Bus crash kills 12\n\n", "Bus Crash Kills 12\r\n"])
+def test_an_old_headline_above_the_article_is_no_evidence(opening):
+    news = f"{opening}A bus overturned on Saturday, killing 11 people."
+    assert numhg.check(news, "12 Dead in Bus Crash").suggestion == "11 Dead in Bus Crash"
+    assert numhg.fill(news, "Bus Crash Kills ____").ans == "11"
+
+
+@pytest.mark.parametrize(
+    "opening", ["A bus crash killed 12 people near\nValdora. ", "A bus crash killed 12.\n\n"]
+)
+def test_an_opening_line_of_prose_is_evidence(opening):
+    assert numhg.check(f"{opening}Another 30 were hurt.", "12 Dead in Bus Crash").ok

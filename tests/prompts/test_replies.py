@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from numhg.prompts.layout import Prompt, write_target
-from numhg.prompts.replies import read_number, read_reply
+from numhg.prompts.replies import read_headline, read_number, read_reply
 from numhg.quantities import read_article, read_blank
 
 KILLS = "Flood Kills ____ in 2 Towns"
@@ -75,6 +75,28 @@ def test_steps_with_numbers_but_no_titles():
     )
 
 
+@pytest.mark.parametrize(
+    ("reply", "headline"),
+    [
+        ("Bus Crash Kills 13", "Bus Crash Kills 13"),
+        ('Sure! Here is a headline:\n\n**"Bus Crash Kills 13"**\n\nIt uses the toll.', "Bus Crash Kills 13"),
+        ("Answer: Headline: Bus crash kills 13.", "Bus crash kills 13"),
+        (
+            "1. It says Answer: 7 2. So 3. Add. Summary: math methods: none Answer: Jobs Return to U.S.",
+            "Jobs Return to U.S.",
+        ),
+        ('{"headline": "Bus Crash Kills 13"}', "Bus Crash Kills 13"),
+        ("Some options:\n1. *Bus Crash Kills 13*\n2. 13 Die", "Bus Crash Kills 13"),
+        ("Bus Crash Kills 13\n\nThis one gives the toll.", "Bus Crash Kills 13"),
+        ('Answer: "Bus Crash Kills 13" (18 characters)', "Bus Crash Kills 13"),
+        ("Answer: N/A", ""),
+        ("I read it.\nIt is about a bus.", ""),
+    ],
+)
+def test_a_headline_is_read_without_its_wrapping(reply, headline):
+    assert read_headline(reply) == headline
+
+
 PIECES = ["Answer:", "Summary: math methods:", "Copy(", ")", "1.", "2.", "3.", "12", "9" * 30, "half", "____"]
 
 
@@ -85,3 +107,8 @@ def test_any_reply_gives_digits_or_nothing(pieces):
     for headline in ("____,000 Flee", "____%"):
         answer = read_number("".join(pieces), read_blank(headline))
         assert not answer or answer.lstrip("-.")[0].isdigit()
+
+
+@given(st.lists(st.sampled_from([*PIECES, " ", "\n", "Headline:", '"', "<think>"]) | st.text(max_size=4)))
+def test_any_reply_gives_one_line_or_nothing(pieces):
+    assert "\n" not in read_headline("".join(pieces))

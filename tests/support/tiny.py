@@ -39,6 +39,33 @@ def roberta(folder):
     return folder
 
 
+def flan_t5(folder):
+    """Like Flan-T5, it has its own output layer. Its words are whole, and its digits single."""
+    tokenizer = Tokenizer(models.BPE(unk_token="<unk>"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
+        [pre_tokenizers.Metaspace(), pre_tokenizers.Digits(True)]
+    )
+    trainer = trainers.BpeTrainer(
+        vocab_size=260, special_tokens=["<pad>", "</s>", "<unk>"], show_progress=False
+    )
+    tokenizer.train_from_iterator(
+        [f"{row['news']} {row['headline'].lower()}: K" for row in made_up(30)], trainer
+    )
+    torch.manual_seed(0)
+    sizes = {"d_model": 48, "d_kv": 12, "d_ff": 64, "num_layers": 2, "num_heads": 4}
+    config = transformers.T5Config(
+        vocab_size=tokenizer.get_vocab_size(),
+        feed_forward_proj="gated-gelu",
+        tie_word_embeddings=False,
+        **sizes,
+    )
+    model = transformers.T5ForConditionalGeneration(config)
+    model.lm_head.weight = torch.nn.Parameter(torch.randn_like(model.lm_head.weight) / 2)
+    model.save_pretrained(folder)
+    tokenizer.save(str(folder / "tokenizer.json"))
+    return folder
+
+
 # Like Mistral v0.2's, it writes BOS itself and refuses a system message.
 BRACKETED = (
     "{{ bos_token }}{% for m in messages %}{% if m.role == 'user' %}[INST] {{ m.content }} [/INST]"

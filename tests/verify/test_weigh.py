@@ -24,7 +24,7 @@ def checked(monkeypatch):
                 rows = [list(map(weight, question.options)) for question in questions]
                 return [[chance / sum(row) for chance in row] for row in rows]
 
-        monkeypatch.setattr("numhg.jobs.ranked.load_ranker", lambda _: StandIn())
+        monkeypatch.setattr("numhg.jobs.ranked.RANKER.load", lambda _: StandIn())
         return numhg.check(news, headline, **options)
 
     return run

@@ -1,14 +1,17 @@
 """The `numhg` command. Each subcommand reads its arguments, calls one function and shows the result."""
 
+import errno
+import io
 import logging
 import os
 import sys
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from numhg.cli import check, curate, data, distill, evaluate, experiment, fill, train
+from numhg.cli import check, curate, data, distill, evaluate, experiment, fill, serve, train, write
 from numhg.cli.terminal import Messages, say
 from numhg.errors import NumhgError
 
@@ -18,11 +21,33 @@ _LIBRARY_SETTINGS = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
 }
 
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        """Left to Typer, a closed pipe would end in silence with status 1, which means findings."""
+        try:
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except OSError as error:
+            if error.errno not in (errno.EPIPE, errno.ENOSPC) or error.filename:
+                raise
+            sys.stdout = io.StringIO()  # or Python would try again as it exits
+            raise NumhgError(f"the results could not all be written: {error.strerror}") from None
+
+
 app = typer.Typer(
-    no_args_is_help=True, rich_markup_mode=None, add_completion=False, pretty_exceptions_enable=False
+    cls=_Commands,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    add_completion=False,
+    pretty_exceptions_enable=False,
 )
 app.command()(fill.fill)
 app.command()(check.check)
+app.command()(write.write)
+app.command()(serve.serve)
 app.command()(evaluate.evaluate)
 app.add_typer(data.app, name="data")
 data.app.command()(curate.dedupe)
@@ -59,6 +84,8 @@ def main() -> None:
     log = logging.getLogger("numhg")
     log.handlers, log.propagate = [Messages()], False
     log.setLevel(logging.INFO)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, as JSON must be
     if not sys.stderr.isatty():
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     try:

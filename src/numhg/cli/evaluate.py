@@ -8,37 +8,85 @@ from rich.table import Table
 from typer import Argument, Option
 
 from numhg.cli.options import AsJson
-from numhg.cli.terminal import safe, show
+from numhg.cli.terminal import safe, say, show
+from numhg.data.example import Task
 from numhg.data.output import json_line
-from numhg.evaluation import filling
+from numhg.errors import InputError, needs_extra
+from numhg.evaluation import filling, headlines
+from numhg.evaluation.files import task_of_files
+from numhg.evaluation.scores import Score
 
 
 def evaluate(
-    gold: Annotated[Path, Argument(help="The labelled rows.")],
+    gold: Annotated[Path, Argument(help="The labelled rows, or a .txt file with one gold headline a line.")],
     predictions: Annotated[
-        Path, Argument(help="The output of `numhg fill`, or a .txt file with one answer a line.")
+        Path, Argument(help="The output of `numhg fill` or `numhg write`, or a .txt file with one a line.")
     ],
     as_json: AsJson = False,
-    misses: Annotated[int, Option(min=0, help="How many of the worst misses to list.")] = 10,
+    task: Annotated[
+        Task | None, Option(help="What was predicted. The default is what the files look like.")
+    ] = None,
+    misses: Annotated[int, Option(min=0, help="How many of the worst filled blanks to list.")] = 10,
+    semantic: Annotated[
+        bool, Option("--semantic", help="Add BERTScore and MoverScore, whose models are a 1.7 GB download.")
+    ] = False,
+    number_gt: Annotated[Path | None, Option(help="The gold numerals, one a line.")] = None,
+    number_type: Annotated[Path | None, Option(help="0 for copy or 1 for reasoning, one a line.")] = None,
 ) -> None:
-    """Score filled blanks: overall, copy against reasoning, and by operator."""
-    report = filling.evaluate(gold, predictions, misses)
-    if as_json:
-        print(json_line(asdict(report)))
+    """Score filled blanks or whole headlines, as the shared task does."""
+    if (task or task_of_files(gold, predictions)) == "fill":
+        if semantic or number_gt or number_type:
+            raise InputError("--semantic, --number-gt and --number-type are for whole headlines")
+        filled = filling.evaluate(gold, predictions, misses)
+        print(json_line(asdict(filled))) if as_json else _show_filling(filled)
         return
+    rows, means = headlines.read_gold(gold, number_gt, number_type), {}
+    written = headlines.read_headlines(predictions, rows, gold)
+    say(f"Scoring {len(rows):,} headlines" + "; --semantic adds BERTScore and MoverScore" * (not semantic))
+    if written == [row.headline for row in rows]:
+        say(f"Every headline in {predictions} is the gold one; its 'headline' column is what is scored")
+    if semantic:
+        with needs_extra("metrics"):
+            from numhg.evaluation.semantic import semantic_scores
+        means = semantic_scores([row.headline for row in rows], written)
+    report = headlines.evaluate(rows, written, means)
+    print(json_line(asdict(report))) if as_json else _show_headlines(report)
+
+
+def _table(scores: dict[str, Score | None], heading: str) -> Table:
     table = Table("", box=None, pad_edge=False)
-    for heading in ("rows", "accuracy", "95% interval"):
-        table.add_column(heading, justify="right")
-    groups = {"overall": report.overall, "copy": report.copy, "reasoning": report.reasoning}
-    for name, score in (groups | {f"uses {name}": score for name, score in report.operators.items()}).items():
+    for name in ("of", heading, "95% interval"):
+        table.add_column(name, justify="right")
+    for name, score in scores.items():
         if score:
-            table.add_row(
-                name,
-                f"{score.rows:,}",
-                f"{100 * score.right / score.rows:.1f}",
-                f"{score.low:.1f} to {score.high:.1f}",
-            )
-    show(table)
+            shown = f"{100 * score.right / score.rows:.1f}", f"{score.low:.1f} to {score.high:.1f}"
+            table.add_row(name, f"{score.rows:,}", *shown)
+    return table
+
+
+def _show_headlines(report: headlines.Report) -> None:
+    scores = {
+        "numeral": report.numeral,
+        "  copy": report.copy,
+        "  reasoning": report.reasoning,
+        "value": report.value,
+        "passing": report.passing,
+    }
+    table = _table(scores, "score")
+    for name, mean in report.means.items():
+        table.add_row(name, f"{report.rows:,}", f"{mean.mean:.1f}", f"{mean.low:.1f} to {mean.high:.1f}")
+    show(table, "")
+    methods = {name: method for name, method in report.methods.items() if scores[name]}
+    for name, method in (
+        methods | {name.partition("-")[0]: mean.method for name, mean in report.means.items()}
+    ).items():
+        print(f"{name}: {method}")
+    print(f"{report.empty:,} empty")
+
+
+def _show_filling(report: filling.Report) -> None:
+    groups = {"overall": report.overall, "copy": report.copy, "reasoning": report.reasoning}
+    show(_table(groups | {f"uses {name}": score for name, score in report.operators.items()}, "accuracy"))
     print(f"\n{report.method}; {report.unanswered:,} unanswered")
     if report.worst_misses:
         print("\nWorst misses")

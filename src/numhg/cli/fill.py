@@ -3,12 +3,13 @@
 from pathlib import Path
 from typing import Annotated
 
-from rich.table import Table
 from rich.text import Text
 from typer import Argument, Exit, Option
 
-from numhg.cli.evidence import highlighted_passages
+from numhg.cli.evidence import add_steps, facts_table, highlighted_passages
 from numhg.cli.options import (
+    AnswersFile,
+    AnyModel,
     BaseUrl,
     Concurrency,
     DateColumn,
@@ -23,7 +24,6 @@ from numhg.cli.rows import file_or_article, run_file, run_one
 from numhg.cli.terminal import safe, show
 from numhg.data.output import Record
 from numhg.data.tables import Row
-from numhg.derive.explain import STEP_TITLES
 from numhg.jobs.fill import Filler
 from numhg.models.generator import CONCURRENCY
 from numhg.quantities import read_blank
@@ -34,21 +34,13 @@ def fill(
     data: Annotated[Path | None, Argument(help="A file of articles and masked headlines.")] = None,
     article: OneArticle = None,
     headline: Annotated[str | None, Option(help="Its headline, with ____ or [MASK] for the number.")] = None,
-    output: Annotated[
-        Path | None,
-        Option(
-            "--output", "-o", help="Write .jsonl, .json, .csv, .tsv, .xlsx, or .txt with one answer a line."
-        ),
-    ] = None,
+    output: AnswersFile = None,
     as_json: JsonOrText = None,
     date: PublicationDate = None,
     news_column: NewsColumn = None,
     headline_column: HeadlineColumn = None,
     date_column: DateColumn = None,
-    model: Annotated[
-        str | None,
-        Option(help="In place of the built-in one: a hub name, a folder, or a model on --base-url."),
-    ] = None,
+    model: AnyModel = None,
     base_url: BaseUrl = None,
     samples: Annotated[int, Option(help="How many of a language model's replies to vote over.")] = 1,
     raw: Annotated[
@@ -72,9 +64,7 @@ def _show(row: Row, result: Record) -> None:
     verified, start = result["verified"], len(read_blank(row.text("masked headline")).before)
     title = Text(safe(result["headline"]), "bold")
     title.stylize("green" if verified else "yellow", start, start + len(result["ans"]))
-    facts = Table.grid(padding=(0, 2))
-    facts.add_column(style="dim", no_wrap=True)
-    facts.add_column(overflow="fold")
+    facts = facts_table()
     if result["calculation"]:
         facts.add_row(
             "  calculation",
@@ -86,6 +76,5 @@ def _show(row: Row, result: Record) -> None:
     facts.add_row(
         "  confidence", f"{int(result['confidence'] * 100)}%, {status}" if result["ans"] else status
     )
-    for number, (name, step) in enumerate(zip(STEP_TITLES, result["steps"], strict=True), 1):
-        facts.add_row(f"  step {number}", Text.assemble((f"{name}: ", "italic"), safe(step)))
+    add_steps(facts, result["steps"])
     show(title, facts, "")

@@ -12,6 +12,13 @@ Data = Annotated[Path, Argument(help="A file of rows: .json, .jsonl, .csv, .tsv,
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 NewsColumn = Annotated[str | None, Option(metavar="NAME", help="The column that holds the article.")]
 HeadlineColumn = Annotated[str | None, Option(metavar="NAME", help="The column that holds the headline.")]
+AnswersFile = Annotated[
+    Path | None,
+    Option("--output", "-o", help="Write .jsonl, .json, .csv, .tsv, .xlsx, or .txt with one result a line."),
+]
+AnyModel = Annotated[
+    str | None, Option(help="In place of the built-in one: a hub name, a folder, or a model on --base-url.")
+]
 DateColumn = Annotated[
     str | None, Option(metavar="NAME", help="The column that holds the publication date, or none.")
 ]

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import starmap
 from pathlib import Path
@@ -12,7 +12,7 @@ from numhg.cli.terminal import progress, say
 from numhg.data.documents import read_document
 from numhg.data.output import ROW_FORMATS, Record, check_cells, check_output, json_line, write_rows
 from numhg.data.tables import Row, count_rows, read_rows
-from numhg.errors import InputError
+from numhg.errors import InputError, NumhgError
 
 _ERRORS_SHOWN = 20
 
@@ -59,8 +59,14 @@ def run_file(
             count(result)
 
         if output:
-            with journalled(job, source, output, observe) as results:
-                write_rows(output, lambda: starmap(job.record, results()), job.line_field)
+            try:
+                with journalled(job, source, output, observe) as results:
+                    write_rows(output, lambda: starmap(job.record, results()), job.line_field)
+            except OSError as error:
+                cause = f"{output} cannot be written: {error.strerror or error}"
+                raise NumhgError(
+                    f"{cause}. Once it can, the same command goes on from where this one stopped"
+                ) from None
         else:
             for row, result in stream(job, source):
                 observe(row, result)
@@ -75,12 +81,17 @@ def run_file(
 
 
 def run_one(
-    job: Job, article: Path, headline: str, output: Path | None, as_json: bool | None, print_text: Observer
+    job: Job,
+    article: Path,
+    more: Sequence[str],
+    output: Path | None,
+    as_json: bool | None,
+    print_text: Observer,
 ) -> Record:
-    """Do one article, as a row of the job's two columns."""
+    """Do one article, as a row. `more` has the job's other columns."""
     if output:
         _check_output(job, output, article)
-    values = dict(zip(job.columns.needed, (read_document(article), headline), strict=True))
+    values = dict(zip(job.columns.needed, (read_document(article), *more), strict=True))
     ((row, result),) = job.work([Row("", values, {name: name for name in values})])
     if "error" in result:
         raise InputError(f"{article}: {result['error']}")
@@ -93,12 +104,20 @@ def run_one(
     return result
 
 
-def file_or_article(data: Path | None, article: Path | None, headline: str | None) -> Path | tuple[Path, str]:
-    if data and article is None and headline is None:
+def file_or_article(
+    data: Path | None, article: Path | None, *headline: str | None
+) -> Path | tuple[Path, list[str]]:
+    """`headline` is that option's value, for the jobs that have it."""
+    given = [text for text in headline if text is not None]
+    if data and data.suffix.lower() in (".txt", ".html", ".htm", ".docx"):
+        raise InputError(f"{data} is not a file of rows: for one article, use --article {data}")
+    if data and article is None and not given:
         return data
-    if data or article is None or headline is None:
-        raise InputError("give either a file of rows, or both --article and --headline")
-    return article, headline
+    if data or article is None or len(given) < len(headline):
+        raise InputError(
+            f"give either a file of rows, or {'both --article and --headline' if headline else '--article'}"
+        )
+    return article, given
 
 
 def _check_output(job: Job, output: Path, source: Path) -> None:

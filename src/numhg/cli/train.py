@@ -9,7 +9,7 @@ from numhg.cli.options import OtherModel, Recipe, RunFolder, TrustRemoteCode
 from numhg.cli.terminal import say
 from numhg.data.fetch import data_file, data_folder
 from numhg.errors import needs_extra
-from numhg.training.recipe import RankerRecipe, read_recipe
+from numhg.training.recipe import RankerRecipe, WriterRecipe, read_recipe
 from numhg.training.runs import occupied
 
 
@@ -33,10 +33,16 @@ def train(
         if output.exists() and any(output.iterdir()):
             raise occupied(output, "a run")
         with needs_extra("train"):
-            import accelerate  # noqa: F401
+            import accelerate
 
             from numhg.training.ranker import train_ranker
         train_ranker(plan, data_folder(data), output)
+    elif isinstance(plan, WriterRecipe):
+        with needs_extra("train"):
+            import accelerate  # noqa: F401
+
+            from numhg.training.writer import train_writer
+        train_writer(plan, data_file(data, plan.data.train), output)
     else:
         with needs_extra("train"):
             import matplotlib  # noqa: F401

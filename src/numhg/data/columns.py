@@ -24,15 +24,22 @@ class MissingColumnError(InputError):
 
 @dataclass(frozen=True)
 class Columns:
-    """The fields to find. `named` gives a field's column outright."""
+    """The fields to find. `named` gives a field's column outright.
+
+    With `at_least_one`, names that have none of the optional fields are no header. With `every_sheet`,
+    all the sheets of a workbook that have the columns are read, and not just the first.
+    """
 
     needed: tuple[str, ...]
     optional: tuple[str, ...] = ()
     named: Mapping[str, str | None] = field(default_factory=dict)
+    at_least_one: bool = False
+    every_sheet: bool = False
 
     def find(self, header: Sequence[str]) -> dict[str, str]:
         """The column of each field that `header` has."""
         found: dict[str, str] = {}
+        present = ", ".join(repr(column[:30]) for column in header[:12]) or "none"
         for name in (*self.needed, *self.optional):
             if (chosen := self.named.get(name)) == "none" and name in self.optional:
                 continue
@@ -49,8 +56,11 @@ class Columns:
             if matches:
                 found[name] = matches[0]
             elif chosen or name in self.needed:
-                present = ", ".join(repr(column[:30]) for column in header[:12]) or "none"
                 raise MissingColumnError(f"no {chosen or name!r} column (found {present}){option}")
+        if self.at_least_one and not found:
+            raise MissingColumnError(
+                f"no {' or '.join(map(repr, self.optional[:2]))} column (found {present})"
+            )
         return found
 
 

@@ -1,26 +1,30 @@
 """Read one article from a text, HTML or .docx file, or from standard input."""
 
 import io
+import re
 import sys
 from pathlib import Path
 
+from numhg.data.upload import MAX_FILE_BYTES, Source
 from numhg.errors import InputError
 
-MAX_DOCUMENT_BYTES = 20_000_000
+_TITLES = ("Title", "Heading 1")
+# A footnote's mark or a power would otherwise run into the number before it.
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def read_document(path: Path) -> str:
+def read_document(path: Source) -> str:
     """The article's text. A path of "-" is standard input, read as plain text."""
     try:
-        if str(path) == "-":
-            content = sys.stdin.buffer.read(MAX_DOCUMENT_BYTES + 1)
+        if path == Path("-"):
+            content = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
         else:
             with path.open("rb") as file:
-                content = file.read(MAX_DOCUMENT_BYTES + 1)
+                content = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
-    if len(content) > MAX_DOCUMENT_BYTES:
-        raise InputError(f"{path}: over the limit of {MAX_DOCUMENT_BYTES // 10**6} MB")
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(f"{path}: over the limit of {MAX_FILE_BYTES // 10**6} MB")
     suffix = path.suffix.lower()
     if suffix in (".html", ".htm", ".xhtml"):
         return _html(content)
@@ -41,27 +45,40 @@ def _html(content: bytes) -> str:
     """The page's main text. Its own headline is left out: that is no evidence for another."""
     import trafilatura
 
-    return (
-        trafilatura.extract(
-            content, include_comments=False, prune_xpath=["//h1", "//title", "//nav", "//footer"]
-        )
-        or ""
-    )
+    def raised(found: re.Match[bytes]) -> bytes:
+        text = re.sub(rb"<[^<>]*>", b"", found[1]).decode("latin-1")
+        plain = text.isascii() and "&" not in text
+        return text.translate(_RAISED).encode("ascii", "xmlcharrefreplace") if plain else found[0]
+
+    page = re.sub(rb"(?is)<sup\b[^<>]{0,300}>(.{0,300}?)</sup>", raised, content)
+    pruned = ["//h1", "//title", "//nav", "//footer"]
+    return trafilatura.extract(page, include_comments=False, prune_xpath=pruned) or ""
 
 
-def _docx(content: bytes, path: Path) -> str:
-    """The paragraphs and tables, less a title at the top."""
+def _docx(content: bytes, path: Source) -> str:
+    """The paragraphs and tables with all tracked changes accepted, less a title at the top."""
     import docx
-    from docx.table import Table
+    from docx.text.paragraph import Paragraph
 
     try:
-        blocks = list(docx.Document(io.BytesIO(content)).iter_inner_content())
+        document = docx.Document(io.BytesIO(content))
     except Exception:  # python-docx passes on whatever its zip and XML readers raise
         raise InputError(f"{path}: not a readable .docx file") from None
-    lines = []
-    for block in blocks:
-        if isinstance(block, Table):
-            lines += ["\t".join(cell.text for cell in row.cells) for row in block.rows]
-        elif any(lines) or not (block.style and block.style.name in ("Title", "Heading 1")):
-            lines.append(block.text)
+    lines: list[str] = []
+    last_row = None
+    for block in document.element.body.xpath(".//w:p[not(ancestor::w:txbxContent)]"):
+        runs = block.xpath(".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::w:txbxContent)]")
+        text = "".join(
+            r.text.translate(_RAISED) if r.rPr is not None and r.rPr.superscript else r.text for r in runs
+        )
+        row = next(iter(block.xpath("ancestor::w:tr[1]")), None)
+        if row is not None and row is last_row:
+            lines[-1] += f"\t{text}"
+        elif (
+            row is not None
+            or any(lines)
+            or getattr(Paragraph(block, document).style, "name", "") not in _TITLES
+        ):
+            lines.append(text)
+        last_row = row
     return "\n".join(lines)

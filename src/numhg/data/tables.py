@@ -7,11 +7,11 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import date
-from itertools import chain
-from pathlib import Path
+from itertools import chain, zip_longest
 from typing import Any, TypeVar
 
 from numhg.data.columns import Columns, MissingColumnError
+from numhg.data.upload import Source
 from numhg.errors import InputError
 from numhg.quantities.dates import read_publication_date
 
@@ -24,12 +24,16 @@ Item = TypeVar("Item")
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """`place` is such as "line 3". A row that could not be read has a `fault`, which its fields raise."""
+    """`place` is such as "line 3". A row that could not be read has a `fault`, which its fields raise.
+
+    `part` is the name of its sheet, or its file's delimiter.
+    """
 
     place: str
     values: dict[str, Any]
     columns: dict[str, str] = field(default_factory=dict)
     fault: str = ""
+    part: str = ""
 
     def whole(self) -> dict[str, Any]:
         if self.fault:
@@ -58,28 +62,30 @@ class Row:
             raise InputError(f"{error}, or pass the column over with --date-column none") from None
 
 
-def read_rows(path: Path, columns: Columns) -> Iterator[Row]:
+def read_rows(path: Source, columns: Columns) -> Iterator[Row]:
     """A file's rows, as they are read. Empty rows, and title rows above a header, are passed over."""
     if not (reader := _READERS.get(path.suffix.lower())):
         raise InputError(f"{path}: not a kind of file that holds rows ({', '.join(_READERS)})")
     try:
         yield from reader(path, columns)
     except UnicodeDecodeError:
-        raise InputError(f"{path}: not UTF-8 text; save it again as UTF-8") from None
+        raise InputError(
+            f'{path}: not UTF-8 text; save it again as UTF-8 (in Excel, as "CSV UTF-8")'
+        ) from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}") from None
 
 
-def count_rows(path: Path, columns: Columns) -> int:
+def count_rows(path: Source, columns: Columns) -> int:
     """Reads the whole file, so that a broken one is refused before any work is done."""
     if not (count := sum(1 for _ in read_rows(path, columns))):
         raise InputError(f"{path}: no rows")
     return count
 
 
-def first_row(path: Path, columns: Columns) -> Row:
+def first_row(path: Source, columns: Columns) -> Row:
     """The first row that can be read, which shows what kind of file this is."""
     for row in read_rows(path, columns):
         if not row.fault:
@@ -87,7 +93,7 @@ def first_row(path: Path, columns: Columns) -> Row:
     raise InputError(f"{path}: no rows")
 
 
-def each_row(path: Path, columns: Columns, read: Callable[[Row], Item]) -> Iterator[Item]:
+def each_row(path: Source, columns: Columns, read: Callable[[Row], Item]) -> Iterator[Item]:
     """What `read` makes of each row, where one bad row makes the file unusable."""
     row = None
     for row in read_rows(path, columns):
@@ -99,7 +105,7 @@ def each_row(path: Path, columns: Columns, read: Callable[[Row], Item]) -> Itera
         raise InputError(f"{path}: no rows")
 
 
-def _objects(items: Iterable[tuple[str, Any]], columns: Columns) -> Iterator[Row]:
+def rows_of(items: Iterable[tuple[str, Any]], columns: Columns) -> Iterator[Row]:
     """Rows that each have their own keys. It is the file's fault only if no row has the columns."""
     first_fault, any_sound = "", False
     for place, item in items:
@@ -115,9 +121,10 @@ def _objects(items: Iterable[tuple[str, Any]], columns: Columns) -> Iterator[Row
         raise InputError(first_fault)
 
 
-def _json(path: Path, columns: Columns) -> Iterator[Row]:
+def _json(path: Source, columns: Columns) -> Iterator[Row]:
     try:
-        items = json.loads(path.read_text(encoding="utf-8-sig"))
+        with path.open(encoding="utf-8-sig") as file:
+            items = json.load(file)
     except json.JSONDecodeError as error:
         hint = "; a file with one object a line must end in .jsonl" if error.msg == "Extra data" else ""
         raise InputError(f"line {error.lineno}: not valid JSON ({error.msg}){hint}") from None
@@ -126,10 +133,10 @@ def _json(path: Path, columns: Columns) -> Iterator[Row]:
     except (ValueError, RecursionError):
         raise InputError("the JSON is nested too deeply, or has too long a number") from None
     rows = items if isinstance(items, list) else [items]
-    return _objects(((f"row {i}", item) for i, item in enumerate(rows, 1)), columns)
+    return rows_of(((f"row {i}", item) for i, item in enumerate(rows, 1)), columns)
 
 
-def _json_lines(path: Path, columns: Columns) -> Iterator[Row]:
+def _json_lines(path: Source, columns: Columns) -> Iterator[Row]:
     def decoded(line: str) -> Any:
         try:
             return json.loads(line)
@@ -137,12 +144,12 @@ def _json_lines(path: Path, columns: Columns) -> Iterator[Row]:
             return InputError(f"not valid JSON ({getattr(error, 'msg', 'too large or too deep')})")
 
     with path.open(encoding="utf-8-sig") as lines:
-        yield from _objects(
+        yield from rows_of(
             ((f"line {i}", decoded(line)) for i, line in enumerate(lines, 1) if line.strip()), columns
         )
 
 
-def _parquet(path: Path, columns: Columns) -> Iterator[Row]:
+def _parquet(path: Source, columns: Columns) -> Iterator[Row]:
     import pyarrow
     import pyarrow.parquet
 
@@ -156,7 +163,7 @@ def _parquet(path: Path, columns: Columns) -> Iterator[Row]:
         raise InputError("not a readable Parquet file") from None
 
 
-def _delimited(path: Path, columns: Columns) -> Iterator[Row]:
+def _delimited(path: Source, columns: Columns) -> Iterator[Row]:
     csv.field_size_limit(MAX_CELL_CHARS)
 
     def cells(delimiter: str) -> Generator[Cells, None, None]:
@@ -172,10 +179,11 @@ def _delimited(path: Path, columns: Columns) -> Iterator[Row]:
             except csv.Error as error:
                 raise InputError(f"row {number + 1}: a quotation mark is out of place ({error})") from None
 
-    return _grid(map(cells, "\t,;|" if path.suffix.lower() == ".tsv" else ",;\t|"), columns)
+    delimiters = "\t,;|" if path.suffix.lower() == ".tsv" else ",;\t|"
+    return _grid({delimiter: cells(delimiter) for delimiter in delimiters}, columns)
 
 
-def _is_quoted(path: Path) -> bool:
+def _is_quoted(path: Source) -> bool:
     with path.open(encoding="utf-8-sig", newline="") as file:
         try:
             return all(row is not None for row in csv.reader(file, delimiter="\t", strict=True))
@@ -183,7 +191,7 @@ def _is_quoted(path: Path) -> bool:
             return False
 
 
-def _workbook(path: Path, columns: Columns) -> Iterator[Row]:
+def _workbook(path: Source, columns: Columns) -> Iterator[Row]:
     import openpyxl
 
     def cells(sheet: Any) -> Generator[Cells, None, None]:
@@ -193,17 +201,23 @@ def _workbook(path: Path, columns: Columns) -> Iterator[Row]:
     with path.open("rb") as file:
         try:
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-            yield from _grid(map(cells, [s for s in book.worksheets if s.sheet_state == "visible"]), columns)
+            sheets = {
+                sheet.title: cells(sheet) for sheet in book.worksheets if sheet.sheet_state == "visible"
+            }
+            yield from _grid(sheets, columns, every=columns.every_sheet)
         except InputError:
             raise
         except Exception:  # openpyxl passes on whatever its zip and XML readers raise
             raise InputError("not a readable .xlsx workbook") from None
 
 
-def _grid(readings: Iterable[Generator[Cells, None, None]], columns: Columns) -> Iterator[Row]:
-    """The rows of the first reading (a delimiter, a sheet) that has a header with the columns."""
+def _grid(
+    readings: dict[str, Generator[Cells, None, None]], columns: Columns, *, every: bool = False
+) -> Iterator[Row]:
+    """The rows of the first reading (a delimiter, a sheet) that has the columns, or of `every` one."""
     faults: list[tuple[int, InputError]] = []
-    for reading in readings:
+    any_read = False
+    for part, reading in readings.items():
         with closing(reading):
             filled = ((n, cells) for n, cells in reading if any(_filled(cell) for cell in cells))
             if not (found := _header(filled, columns, faults)):
@@ -216,12 +230,15 @@ def _grid(readings: Iterable[Generator[Cells, None, None]], columns: Columns) ->
                 values = {name: cell for name, cell in zip(header, cells, strict=False) if name}
                 values |= {
                     f"column {i}": cell
-                    for i, (name, cell) in enumerate(zip(header, cells, strict=False), 1)
+                    for i, (name, cell) in enumerate(zip_longest(header, cells), 1)
                     if not name and _filled(cell)
                 }
-                yield Row(f"row {number}", values, fields, "more cells than the header has columns" * extra)
+                place = f"{part}, " * any_read + f"row {number}"
+                yield Row(place, values, fields, "more cells than the header has columns" * extra, part)
+        if not every:
             return
-    if faults:
+        any_read = True
+    if faults and not any_read:
         raise max(faults, key=lambda fault: fault[0])[1]
 
 
@@ -253,7 +270,7 @@ def _filled(cell: Any) -> bool:
     return cell is not None and bool(str(cell).strip())
 
 
-_READERS: dict[str, Callable[[Path, Columns], Iterator[Row]]] = {
+_READERS: dict[str, Callable[[Source, Columns], Iterator[Row]]] = {
     ".json": _json,
     ".jsonl": _json_lines,
     ".ndjson": _json_lines,

@@ -5,7 +5,8 @@ the article's length, and keeps unrelated numbers from "deriving" whatever is as
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from decimal import Decimal
 from itertools import chain, pairwise
 
@@ -23,9 +24,19 @@ _LIST = re.compile(rf"\b{_NAME}(?:, (?:\d\d?, )?{_NAME}){{0,8}}(?:, \d\d?)?,? an
 
 def enumerate_derivations(article: Article, blank: Blank) -> list[Derivation]:
     """Every derivation worth weighing, each grounded in the article. Several may give one answer."""
-    found: dict[tuple[str, str, tuple[Span, ...]], Derivation] = {}
     families = (_stated, _converted, _periodic, _neighbouring, _combined, _shares, from_dates, _counted)
-    for calculation in chain.from_iterable(family(article, blank) for family in families):
+    return _grounded(chain.from_iterable(family(article, blank) for family in families), blank)
+
+
+def restatements(quantity: Quantity, article: Article, blank: Blank) -> list[Derivation]:
+    """The derivations that only put one of the article's numbers in the blank's form."""
+    alone = replace(article, quantities=(quantity,))
+    return _grounded((_shares if quantity.form == "fraction" else _stated)(alone, blank), blank)
+
+
+def _grounded(calculations: Iterable[Call], blank: Blank) -> list[Derivation]:
+    found: dict[tuple[str, str, tuple[Span, ...]], Derivation] = {}
+    for calculation in calculations:
         try:
             derivation = Derivation(calculation, write_answer(calculation, blank))
         except CalculationError:

@@ -43,7 +43,7 @@ def explain_headline(derivations: Sequence[Derivation], article: Article) -> Ste
     if not derivations:
         return (
             "The article opens with its main news.",
-            "None of its numbers is central to that.",
+            "That can be told without a number.",
             "The headline needs no number.",
         )
     found, meaning, working = _steps(derivations, article)
@@ -58,7 +58,7 @@ def _steps(derivations: Sequence[Derivation], article: Article) -> Steps:
     return (
         f"The article says: {quotes}" if quotes else "The article has none of the operands.",
         f"Here {'; '.join(dict.fromkeys(readings)) or 'no number comes from the article'}.",
-        " ".join(_in_words(c) for d in derivations for c in calls(d.calculation) if c.operator != "Span"),
+        " ".join(in_words(d.calculation) for d in derivations),
     )
 
 
@@ -160,10 +160,16 @@ def _sum(call: Call) -> str:
     return f"{_SIGNS[call.operator].join(map(_term, call.args))} = {_shown(execute(call))}{days}"
 
 
+def in_words(calculation: Call) -> str:
+    """A sentence for each step of a calculation."""
+    return " ".join(_in_words(call) for call in calls(calculation) if call.operator != "Span")
+
+
 def _in_words(call: Call) -> str:
-    first, result = _term(call.args[0]), _shown(execute(call))
+    first = _term(call.args[0])
     if call.operator == "Copy":
         return f"Copy {first} as it stands."
+    result = _shown(execute(call))
     if call.operator == "Trans":
         return f'Translate "{first}" into digits: {result}.'
     if call.operator == "Paraphrase":

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
 
@@ -26,16 +26,16 @@ CONSTANTS: dict[str, Set[int | Decimal]] = {
 class Derivation:
     """A calculation with its `answer`, written as the blank needs it.
 
-    `missing` lists the operands that the article does not have.
+    `missing` lists the operands that the article does not have, and `sources` where it has the others.
     """
 
     calculation: Call
     answer: str
     missing: tuple[str, ...] = ()
+    sources: tuple[Quantity, ...] = field(init=False, repr=False, compare=False)
 
-    @property
-    def sources(self) -> tuple[Quantity, ...]:
-        return tuple(o.source for o in operands(self.calculation) if o.source)
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "sources", tuple(o.source for o in operands(self.calculation) if o.source))
 
     @property
     def evidence(self) -> tuple[Span, ...]:

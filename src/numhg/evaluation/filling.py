@@ -1,11 +1,8 @@
 """Score filled blanks as the shared task does: an answer is right if it is the labelled text."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import NormalDist
-from typing import Self
 
 from numhg.data.columns import Columns
 from numhg.data.example import Example, read_examples
@@ -14,9 +11,10 @@ from numhg.derive import same_answer
 from numhg.derive.execute import read_operand
 from numhg.derive.tree import OPERATORS
 from numhg.errors import InputError
+from numhg.evaluation.files import check_count, is_lines, read_lines
+from numhg.evaluation.scores import Score, share
 
 METHOD = "exact match, thousands commas ignored; 95% Wilson interval"
-_Z = NormalDist().inv_cdf(0.975)
 _GOLD = Columns(("ans",), ("calculation", "masked headline"))
 _PREDICTED = Columns((), ("ans", "error", "confidence", "masked headline"))
 
@@ -26,25 +24,6 @@ class Prediction:
     answer: str
     confidence: float | None = None
     masked_headline: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class Score:
-    """Accuracy and its interval, in per cent."""
-
-    rows: int
-    right: int
-    accuracy: float
-    low: float
-    high: float
-
-    @classmethod
-    def of(cls, hits: Sequence[bool]) -> Self:
-        rows, share = len(hits), sum(hits) / len(hits)
-        centre = share + _Z**2 / (2 * rows)
-        reach = _Z * math.sqrt(share * (1 - share) / rows + _Z**2 / (4 * rows**2))
-        low, high = (edge / (1 + _Z**2 / rows) for edge in (centre - reach, centre + reach))
-        return cls(rows, sum(hits), *(abs(round(100 * x, 2)) for x in (share, low, high)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,15 +52,11 @@ class Report:
 def evaluate(gold: Path, predicted: Path, misses: int = 10) -> Report:
     """Rows are paired by their order. An empty or failed prediction counts as wrong."""
     examples = list(read_examples(gold, _GOLD))
-    predictions = (
-        _read_lines(predicted, len(examples))
-        if predicted.suffix.lower() == ".txt"
-        else _read_table(predicted)
-    )
-    if len(predictions) != len(examples):
-        raise InputError(
-            f"{predicted} has {len(predictions):,} predictions, but {gold} has {len(examples):,} rows"
-        )
+    if is_lines(predicted):
+        predictions = list(map(Prediction, read_lines(predicted, len(examples))))
+    else:
+        predictions = _read_table(predicted)
+    check_count(predicted, len(predictions), gold, len(examples))
     pairs = list(zip(examples, predictions, strict=True))
     for example, prediction in pairs:
         if example.masked_headline and prediction.masked_headline.split() not in (
@@ -94,9 +69,7 @@ def evaluate(gold: Path, predicted: Path, misses: int = 10) -> Report:
     hits = [same_answer(e.answer, p.answer) for e, p in pairs]
 
     def score(chosen: list[bool]) -> Score | None:
-        return (
-            Score.of([hit for hit, keep in zip(hits, chosen, strict=True) if keep]) if any(chosen) else None
-        )
+        return share(hit for hit, keep in zip(hits, chosen, strict=True) if keep)
 
     wrong = sorted(
         (pair for pair, hit in zip(pairs, hits, strict=True) if not hit), key=_badness, reverse=True
@@ -122,16 +95,6 @@ def _badness(pair: tuple[Example, Prediction]) -> tuple[float, float]:
         abs(float(q.value)) if (q := read_operand(a[:40])) else 0 for a in (example.answer, prediction.answer)
     )
     return prediction.confidence or 0, abs(math.log(given / expected)) if given and expected else 0
-
-
-def _read_lines(path: Path, expected: int) -> list[Prediction]:
-    try:
-        lines = path.read_text(encoding="utf-8-sig").removesuffix("\n").split("\n")
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: not UTF-8 text; save it again as UTF-8") from None
-    while len(lines) > expected and not lines[-1].strip():
-        lines.pop()
-    return [Prediction(line.strip()) for line in lines]
 
 
 def _read_table(path: Path) -> list[Prediction]:

@@ -11,6 +11,7 @@ from numhg.data.output import Record, write_rows
 from numhg.data.tables import Row
 from numhg.derive.tree import OPERATORS
 from numhg.evaluation import filling
+from numhg.evaluation.scores import Score
 from numhg.jobs.generated import decide
 from numhg.jobs.results import as_record
 from numhg.prompts.replies import read_number, read_reply
@@ -62,7 +63,7 @@ def score(model: str, arm: Arm, results: Sequence[tuple[Row, Record]], gold: Pat
 def tables(outcomes: Sequence[Outcome]) -> str:
     """In Markdown: the arms, then their accuracy by the labelled calculation's operators."""
 
-    def cell(found: filling.Score | None) -> str:
+    def cell(found: Score | None) -> str:
         return f"{100 * found.right / found.rows:.1f}" if found else ""
 
     first = outcomes[0].report

@@ -1,23 +1,20 @@
 """Check each number of a headline against its article."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from importlib.metadata import version
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
+from typing import Any, Self
 
-from numhg.batch import Job, chunks, in_chunks
 from numhg.data.columns import Columns
-from numhg.data.output import Record
-from numhg.data.tables import Row
 from numhg.derive.tree import is_arithmetic
 from numhg.errors import InputError, NumhgError
-from numhg.jobs.common import CHUNK, Date, dated_article, raising, solve_each
-from numhg.jobs.ranked import rank
-from numhg.jobs.results import Check, as_record
+from numhg.jobs.common import Date, Solver, dated_article, without_opening
+from numhg.jobs.ranked import by_size, rank
+from numhg.jobs.results import Check
 from numhg.models.question import Question
-from numhg.models.store import BUILT_IN, fingerprint, is_ranker
+from numhg.models.store import BUILT_IN, RANKER, fingerprint
 from numhg.quantities import Article
 from numhg.quantities.claims import Claim, read_claims
 from numhg.quantities.lexicon import ODDS
@@ -31,23 +28,49 @@ MAX_CLAIMS = 20
 
 
 @dataclass(frozen=True, slots=True)
-class _Request:
+class Proposal:
+    """A headline for an article."""
+
     article: Article
     headline: str
     claims: list[Claim]
 
+    @classmethod
+    def of(cls, article: Article, headline: str) -> Self:
+        claims = read_claims(headline)
+        if len(claims) > MAX_CLAIMS:
+            raise InputError(f"the headline has {len(claims)} numbers: the limit is {MAX_CLAIMS}")
+        return cls(_without_headline(article, headline), headline, claims)
 
-class Checker:
+    @property
+    def has_numbers(self) -> bool:
+        return not all(map(is_idiom, self.claims))
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    """A result, and what was found for each of its numbers."""
+
+    result: Check
+    findings: list[tuple[Claim, Finding]]
+
+
+class Checker(Solver[Proposal, Check]):
     """Checks any number of headlines with one model, which is loaded when a number first needs it.
 
     `model` is the folder of a ranker that `numhg train` made. Without it, the built-in one runs.
     `strictness` trades false alarms ("lenient" has fewest) against misses ("strict" has fewest).
     """
 
+    _name, _fields = "check", ("ok", "findings", "suggestion", "numbers")
+    _columns = Columns(
+        ("news", "headline"), ("date",), every_sheet=True
+    )  # one left out would look like a pass
+
     def __init__(self, model: str | Path | None = None, *, strictness: Strictness = "normal") -> None:
         if strictness not in SHARES:
             raise InputError(f"the strictness must be one of {', '.join(SHARES)}")
-        if model and not is_ranker(model):
+        if model and not RANKER.is_in(model):
             raise InputError(f"{model}: not the folder of a ranker, which is the only model that can check")
         self._model, self._strictness = Path(model or BUILT_IN), strictness
 
@@ -56,7 +79,7 @@ class Checker:
 
         Raises InputError for an empty or oversized text.
         """
-        return raising(next(self.check_many([(news, headline, date)])))
+        return self._one(news, headline, date)
 
     def check_many(
         self, items: Iterable[tuple[str, str] | tuple[str, str, Date]]
@@ -65,38 +88,29 @@ class Checker:
 
         A bad item gives its error in place of a result, and the rest go on.
         """
-        for chunk in chunks(items, CHUNK):
-            yield from solve_each(chunk, lambda item: _read(*item), self._solve)
+        return self._many(items)
 
-    def job(self, named: Mapping[str, str | None], date: Date = None) -> Job:
-        """Checking as a job for the batch runner. `date` serves the rows that have no date column."""
+    def _settings(self) -> dict[str, Any]:
+        return {"model": fingerprint(self._model), "strictness": self._strictness}
 
-        def read(row: Row) -> _Request:
-            return _read(row.text("news"), row.text("headline"), row.published() or date)
+    def _read(self, *item: Any) -> Proposal:
+        news, headline, *date = item
+        return Proposal.of(dated_article(news, *date), headline)
 
-        def do(rows: Sequence[Row]) -> list[Record]:
-            return [as_record(result) for result in solve_each(rows, read, self._solve)]
+    def _solve(self, requests: Sequence[Proposal]) -> list[Check]:
+        return [checked.result for checked in self.examine(requests)]
 
-        settings = {"model": fingerprint(self._model), "strictness": self._strictness, "date": date}
-        return Job(
-            Columns(("news", "headline"), ("date",), named),
-            ("ok", "findings", "suggestion", "numbers"),
-            {"job": "check", "version": version("cot-numhg"), **settings},
-            in_chunks(do, CHUNK),
-        )
-
-    def _solve(self, requests: Sequence[_Request]) -> list[Check]:
+    def examine(self, requests: Sequence[Proposal]) -> list[Checked]:
         pairs = [(request, claim) for request in requests for claim in request.claims]
         names = [as_name(claim, request.headline, request.article) for request, claim in pairs]
-        weighed = iter(self._weigh([pair for pair, name in zip(pairs, names, strict=True) if not name]))
+        unnamed = [pair for pair, name in zip(pairs, names, strict=True) if not name]
+        weighed = chain.from_iterable(map(self._weigh, by_size(unnamed, lambda pair: pair[0].article)))
         findings = iter([name or next(weighed) for name in names])
         return [
             _result(request, [(claim, next(findings)) for claim in request.claims]) for request in requests
         ]
 
-    def _weigh(self, pairs: Sequence[tuple[_Request, Claim]]) -> list[Finding]:
-        if not pairs:
-            return []
+    def _weigh(self, pairs: Sequence[tuple[Proposal, Claim]]) -> list[Finding]:
         questions = [_question(request.article, claim) for request, claim in pairs]
         claimed = [_agreeing(question, claim) for question, (_, claim) in zip(questions, pairs, strict=True)]
         findings = []
@@ -115,18 +129,12 @@ def check(news: str, headline: str, *, date: Date = None, strictness: Strictness
     return Checker(strictness=strictness).check(news, headline, date=date)
 
 
-def _read(news: str, headline: str, date: Date = None) -> _Request:
-    claims = read_claims(headline)
-    if len(claims) > MAX_CLAIMS:
-        raise InputError(f"the headline has {len(claims)} numbers: the limit is {MAX_CLAIMS}")
-    if (
-        isinstance(news, str)
-        and (first := re.match(r"\s*(.*)\n\s*\S", news))
-        and _same_words(first[1], headline)
-    ):
-        # A headline pasted in above its article is no evidence for itself. Spaces keep the spans in place.
-        news = " " * first.end(1) + news[first.end(1) :]
-    return _Request(dated_article(news, date), headline, claims)
+def _without_headline(article: Article, headline: str) -> Article:
+    """An opening line that repeats the headline is no evidence for it, however much it looks like prose."""
+    first = re.match(r"\s*(.*)\n\s*\S", article.text)
+    if not (first and _same_words(first[1], headline)):
+        return article
+    return without_opening(article, first.end(1), article.published)
 
 
 def _same_words(one: str, other: str) -> bool:
@@ -147,7 +155,7 @@ def _agreeing(question: Question, claim: Claim) -> list[int]:
     ]
 
 
-def _result(request: _Request, findings: list[tuple[Claim, Finding]]) -> Check:
+def _result(request: Proposal, findings: list[tuple[Claim, Finding]]) -> Checked:
     for i, ((part, found), (whole, other)) in enumerate(pairwise(findings), 1):
         # "4 in 5" is one claim: where 80% bears out the 4, it has used the 5.
         odds = ODDS.fullmatch(request.headline, part.quantity.span.end, whole.quantity.span.start)
@@ -155,4 +163,5 @@ def _result(request: _Request, findings: list[tuple[Claim, Finding]]) -> Check:
         if odds and worked and part.answer != "1" and other.verdict in FLAGGED:
             findings[i] = whole, found
     counted = [(c, f) for c, f in findings if f.verdict not in FLAGGED or not is_idiom(c)]
-    return Check.of(request.headline, request.article, [(c.quantity.span, f) for c, f in counted])
+    result = Check.of(request.headline, request.article, [(c.quantity.span, f) for c, f in counted])
+    return Checked(result, counted)

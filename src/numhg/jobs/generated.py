@@ -10,9 +10,9 @@ from numhg.derive import CalculationError, Call, Derivation, Operand, parse, res
 from numhg.derive.explain import Steps, explain, explain_absence
 from numhg.derive.trace import trace
 from numhg.derive.tree import is_arithmetic
-from numhg.errors import InputError, NumhgError
+from numhg.errors import NumhgError
 from numhg.jobs.results import Fill
-from numhg.models.generator import MAX_SAMPLES, LanguageModel, Reply
+from numhg.models.generator import LanguageModel, Reply, checked_samples
 from numhg.prompts.layout import Prompt
 from numhg.prompts.replies import read_number, read_reply
 from numhg.quantities import Article, Blank
@@ -22,9 +22,7 @@ class GeneratedSolver:
     """The first sample is greedy. With `raw`, no calculation changes an answer or weighs in the vote."""
 
     def __init__(self, model: LanguageModel, samples: int, *, raw: bool) -> None:
-        if not 1 <= samples <= MAX_SAMPLES:
-            raise InputError(f"the number of samples must be from 1 to {MAX_SAMPLES}")
-        self.model, self.samples, self.raw = model, samples, raw
+        self.model, self.samples, self.raw = model, checked_samples(samples), raw
 
     def __call__(self, requests: Sequence[tuple[Article, Blank]]) -> list[Fill | NumhgError]:
         prompts = [Prompt.of(self.model.form.instruction, *request) for request in requests]

@@ -1,21 +1,41 @@
 """Fill blanks with the ranker: enumerate the derivations, and take the likeliest answer."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from numhg.derive.explain import explain, explain_absence
 from numhg.jobs.results import Fill
 from numhg.models.question import Question
-from numhg.models.store import load_ranker
+from numhg.models.store import RANKER
 from numhg.quantities import Article, Blank
 from numhg.verify.roles import miscount, role
 from numhg.verify.sums import with_whole_tolls
 from numhg.verify.weigh import NOTHING_WEIGHT
 
+Item = TypeVar("Item")
+
+_NUMBERS_AT_ONCE = 1000
+
 
 def fill_ranked(folder: Path, requests: Sequence[tuple[Article, Blank]]) -> list[Fill]:
-    questions = [Question.of(*request) for request in requests]
-    return list(map(choose, questions, rank(folder, questions)))
+    fills: list[Fill] = []
+    for some in by_size(requests, lambda request: request[0]):
+        questions = [Question.of(*request) for request in some]
+        fills += map(choose, questions, rank(folder, questions))
+    return fills
+
+
+def by_size(items: Sequence[Item], article: Callable[[Item], Article]) -> Iterator[list[Item]]:
+    """Runs of items that can be ranked together. A table's many options are held for one blank at a time."""
+    run, numbers = list[Item](), 0
+    for item in items:
+        if (numbers := numbers + len(article(item).quantities)) > _NUMBERS_AT_ONCE and run:
+            yield run
+            run, numbers = [], len(article(item).quantities)
+        run.append(item)
+    if run:
+        yield run
 
 
 def rank(
@@ -23,7 +43,7 @@ def rank(
 ) -> list[list[float]]:
     return [
         with_whole_tolls([option.derivation for option in q.options], chances, q.article, q.blank)
-        for q, chances in zip(questions, load_ranker(folder).rank(questions, claimed), strict=True)
+        for q, chances in zip(questions, RANKER.load(folder).rank(questions, claimed), strict=True)
     ]
 
 

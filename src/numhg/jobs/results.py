@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 from numhg.derive import Derivation, same_answer
-from numhg.derive.explain import Steps, passages
+from numhg.derive.explain import Steps, in_words, passages
 from numhg.errors import NumhgError
 from numhg.quantities import Article, Blank, Span
 from numhg.verify.verdicts import FLAGGED, Finding, Verdict, edited
@@ -62,6 +62,7 @@ class Number:
 
     `calculation`, `evidence` and `sentence` tell what the article has: the support, or for a
     contradicted number its rival. `suggestion` is the whole headline with this number mended.
+    `working` is the calculation in words.
     """
 
     start: int
@@ -73,6 +74,10 @@ class Number:
     evidence: tuple[Span, ...]
     sentence: str
     suggestion: str | None
+    working: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"evidence": list(map(asdict, self.evidence))}
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +101,7 @@ class Check:
                 found.evidence,
                 " ".join(passage.text for passage in passages(article, found.evidence)),
                 edited(headline, found.edits) if found.edits else None,
+                in_words(found.calculation) if found.calculation else None,
             )
             for span, found in findings
         )
@@ -108,9 +114,42 @@ class Check:
         findings = "; ".join(
             f"{n.text}: {n.verdict}: {n.reason}" for n in self.numbers if n.verdict in FLAGGED
         )
-        numbers = [asdict(n) | {"evidence": list(map(asdict, n.evidence))} for n in self.numbers]
+        numbers = [number.to_dict() for number in self.numbers]
         return {"ok": self.ok, "findings": findings, "suggestion": self.suggestion, "numbers": numbers}
 
 
-def as_record(result: Fill | Check | NumhgError) -> dict[str, Any]:
+@dataclass(frozen=True, slots=True)
+class Alternative:
+    headline: str
+    numbers: tuple[Number, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"headline": self.headline, "numbers": [number.to_dict() for number in self.numbers]}
+
+
+@dataclass(frozen=True, slots=True)
+class Write:
+    """A headline and its `alternatives`, best first. Every number in them has passed `check`.
+
+    `note` says why the headline has no number, or what was mended in it. Otherwise it is None.
+    """
+
+    headline: str
+    note: str | None
+    steps: Steps
+    numbers: tuple[Number, ...]
+    alternatives: tuple[Alternative, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields, as the command line writes them."""
+        return {
+            "headline": self.headline,
+            "note": self.note,
+            "steps": list(self.steps),
+            "numbers": [number.to_dict() for number in self.numbers],
+            "alternatives": [alternative.to_dict() for alternative in self.alternatives],
+        }
+
+
+def as_record(result: Fill | Check | Write | NumhgError) -> dict[str, Any]:
     return {"error": str(result)} if isinstance(result, NumhgError) else result.to_dict()

@@ -6,7 +6,7 @@ the tokens that matter, once the lower ones have read their context.
 """
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
@@ -17,18 +17,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from numhg.errors import InputError
-from numhg.models.linear import plain_linear
+from numhg.models.linear import MakeLinear, plain_linear
 
-BASE_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _PARTS = {
     "attend": ("attention.self.query", "attention.self.key", "attention.self.value"),
     "mix": ("attention.output.dense",),
     "widen": ("intermediate.dense",),
     "narrow": ("output.dense",),
 }
-
-# Makes a linear layer from its name (such as "3.widen"), weight and bias.
-MakeLinear = Callable[[str, Tensor, Tensor], nn.Module]
 
 
 @dataclass(frozen=True, slots=True)

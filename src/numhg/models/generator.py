@@ -71,7 +71,7 @@ class LanguageModel:
         name: str,
         task: Task,
         base_url: str | None = None,
-        form: PromptForm | Path | None = None,
+        form: PromptForm | str | Path | None = None,
         concurrency: int = CONCURRENCY,
         revision: str = "main",
     ) -> None:
@@ -118,6 +118,12 @@ class LanguageModel:
         from numhg.models.local import Local
 
         return Local(self.name, self.revision, self.form, self.usage)
+
+
+def checked_samples(samples: int) -> int:
+    if not 1 <= samples <= MAX_SAMPLES:
+        raise InputError(f"the number of samples must be from 1 to {MAX_SAMPLES}")
+    return samples
 
 
 def checked_address(base_url: str) -> str:

@@ -1,10 +1,14 @@
 """The encoder's frozen linear layers: plain, in 8-bit integers, or with a trainable adapter."""
 
 import platform
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+
+# Makes a linear layer from its name (such as "3.widen"), weight and bias.
+MakeLinear = Callable[[str, Tensor, Tensor], nn.Module]
 
 OUTLIERS = 16
 # Without VNNI, oneDNN adds pairs of products in 16 bits. Weights within 63 cannot overflow that.
@@ -35,7 +39,9 @@ class _Int8Matrix:
     def __call__(self, x: Tensor) -> Tensor:
         """Overwrites `x`."""
         step = torch.maximum(x.amax(1, keepdim=True), -x.amin(1, keepdim=True)).clamp_(min=1e-20).div_(127)
-        integers = x.new_zeros(len(x) + -len(x) % _ROW_STEP, x.shape[1], dtype=torch.uint8)
+        integers = x.new_zeros(
+            len(x) + -len(x) % (_ROW_STEP if len(x) > 64 else 4), x.shape[1], dtype=torch.uint8
+        )
         integers[: len(x)] = x.div_(step).add_(128.5)
         plain: tuple[Any, ...] = (
             None,
@@ -93,13 +99,70 @@ def plain_linear(weight: Tensor, bias: Tensor) -> nn.Linear:
 
 
 class Adapted(nn.Module):
-    """A frozen layer and a low-rank change to it (LoRA), whose weight is `up @ down`."""
+    """A frozen layer and a low-rank change to it (LoRA), whose weight is `scaled_up @ down`.
 
-    def __init__(self, base: nn.Module, shape: torch.Size, rank: int) -> None:
+    `scales` has a factor for each output, for a model whose weights differ widely in size.
+    """
+
+    scales: Tensor
+
+    def __init__(self, base: nn.Module, shape: torch.Size, rank: int, scales: Tensor | None = None) -> None:
         super().__init__()
         self.base = base
         self.down = nn.Parameter(torch.randn(rank, shape[1]) * shape[1] ** -0.5)
         self.up = nn.Parameter(torch.zeros(shape[0], rank))
+        self.register_buffer("scales", torch.ones(shape[0]) if scales is None else scales, persistent=False)
+
+    @property
+    def scaled_up(self) -> Tensor:
+        return self.up * self.scales[:, None]
 
     def forward(self, x: Tensor) -> Tensor:
-        return torch.addmm(self.base(x), x @ self.down.T, self.up.T)
+        return torch.addmm(self.base(x), x @ self.down.T, self.scaled_up.T)
+
+
+def observing(outliers: dict[str, Tensor]) -> MakeLinear:
+    """Plain layers that enter in `outliers` the largest input channels of what they last saw."""
+
+    def make(name: str, weight: Tensor, bias: Tensor) -> nn.Module:
+        def record(_: nn.Module, inputs: tuple[Tensor]) -> None:
+            outliers[name] = inputs[0].square().mean(0).topk(OUTLIERS).indices
+
+        layer = plain_linear(weight, bias)
+        layer.register_forward_pre_hook(record)
+        return layer
+
+    return make
+
+
+def fastest(weight: Tensor, bias: Tensor, outliers: Tensor, *, backward: bool = False) -> nn.Module:
+    """In integers on a processor that has the kernels; plain elsewhere, and for a GPU."""
+    if has_int8() and not torch.cuda.is_available():
+        return Int8Linear(weight, bias, outliers, backward=backward)
+    return plain_linear(weight, bias)
+
+
+def merging(weights: Mapping[str, Tensor]) -> MakeLinear:
+    """Layers for use, with the adapters that `stored` put in `weights` added in."""
+
+    def make(name: str, weight: Tensor, bias: Tensor) -> nn.Module:
+        if f"up.{name}" in weights:
+            weight = torch.addmm(weight, weights[f"up.{name}"].float(), weights[f"down.{name}"].float())
+        return fastest(weight, bias, weights[f"outliers.{name}"])
+
+    return make
+
+
+def stored(layers: nn.Module, outliers: Mapping[str, Tensor], prefix: str = "") -> dict[str, Tensor]:
+    """What there is to save of some layers, which are named as they were made if `prefix` is put first."""
+    weights = {f"outliers.{name}": channels for name, channels in outliers.items()}
+    for name, layer in layers.named_modules(prefix=prefix):
+        if isinstance(layer, Adapted):
+            weights[f"up.{name}"], weights[f"down.{name}"] = (
+                t.detach().cpu().half() for t in (layer.scaled_up, layer.down)
+            )
+    return weights
+
+
+def part(weights: Mapping[str, Tensor], prefix: str) -> dict[str, Tensor]:
+    return {name.removeprefix(prefix): tensor for name, tensor in weights.items() if name.startswith(prefix)}

@@ -3,25 +3,22 @@
 The screen scores all options. Where it is not sure, the judge reads the evidence and rescores.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, Self
 
 import torch
-from pydantic import BaseModel, ValidationError
-from safetensors import SafetensorError
-from safetensors.torch import load_file
-from torch import Tensor, nn
+from pydantic import BaseModel
+from torch import Tensor
 
-from numhg.errors import InputError
-from numhg.models.encoder import BASE_FILES, Encoder
+from numhg.models.encoder import Encoder
 from numhg.models.excerpt import Excerpter
 from numhg.models.features import describe
 from numhg.models.judge import Case, Head, Judge
-from numhg.models.linear import Int8Linear, has_int8, plain_linear
+from numhg.models.linear import merging, part
 from numhg.models.question import Question
 from numhg.models.screen import Encoded, Screen, encode
-from numhg.models.store import BUILT_IN, SETTINGS_FILE, WEIGHTS_FILE, base_folder
+from numhg.models.store import BUILT_IN, RANKER, base_folder
 
 _JUDGED_AT_ONCE = 4
 _NO_CHANCE = 3e-4
@@ -56,31 +53,17 @@ class Ranker:
     @classmethod
     def load(cls, folder: Path = BUILT_IN) -> Self:
         """Load a ranker onto a GPU if there is one. Its base model is downloaded on first use."""
-        try:
-            settings = Settings.model_validate_json((folder / SETTINGS_FILE).read_bytes())
-            weights = load_file(folder / WEIGHTS_FILE)
-        except (OSError, SafetensorError, ValidationError) as error:
-            raise InputError(
-                f"{folder}: not a ranker in a format that this version reads (format 1)"
-            ) from error
-        base = base_folder(settings.base, settings.revision, BASE_FILES)
+        settings, weights = RANKER.read(folder, Settings)
+        base = base_folder(settings.base, settings.revision)
         device = "cuda" if torch.cuda.is_available() else "cpu"
-
-        def make_linear(name: str, weight: Tensor, bias: Tensor) -> nn.Module:
-            if f"up.{name}" in weights:
-                weight = torch.addmm(weight, weights[f"up.{name}"].float(), weights[f"down.{name}"].float())
-            if device == "cpu" and has_int8():
-                return Int8Linear(weight, bias, weights[f"outliers.{name}"])
-            return plain_linear(weight, bias)
-
         labels = len(settings.labels) + 1
         screens = [Screen(labels).eval() for _ in range(settings.screens)]
         for i, screen in enumerate(screens):
-            screen.load_state_dict(_part(weights, f"screen.{i}."))
+            screen.load_state_dict(part(weights, f"screen.{i}."))
         excerpter = Excerpter(base, settings.max_tokens, settings.max_options)
-        encoder = Encoder(base, settings.narrow_at, make_linear)
+        encoder = Encoder(base, settings.narrow_at, merging(weights))
         head = Head(encoder.width, labels)
-        head.load_state_dict(_part(weights, "head."))
+        head.load_state_dict(part(weights, "head."))
         return cls(settings, screens, Judge(encoder, head, excerpter.numerals).to(device).eval(), excerpter)
 
     @torch.inference_mode()
@@ -122,7 +105,3 @@ class Ranker:
 def screen_scores(screens: Sequence[Screen], question: Encoded) -> Tensor:
     """The screens' joint log-probabilities of a question's options."""
     return torch.cat([screen([question]) for screen in screens]).mean(0).log_softmax(0)
-
-
-def _part(weights: Mapping[str, Tensor], prefix: str) -> dict[str, Tensor]:
-    return {name.removeprefix(prefix): tensor for name, tensor in weights.items() if name.startswith(prefix)}

@@ -54,10 +54,13 @@ class Prompt:
     question: str
 
     @classmethod
-    def of(cls, instruction: str, article: Article, blank: Blank | None) -> Self:
-        """With no blank, it asks for a whole headline. A date given beside the article becomes a dateline."""
+    def of(cls, instruction: str, article: Article, blank: Blank | None, wishes: Sequence[str] = ()) -> Self:
+        """With no blank, it asks for a whole headline, and adds the `wishes` for that.
+
+        A date given beside the article becomes a dateline.
+        """
         dateline = f"({article.published}) " if article.published and not article.dateline else ""
-        question = _FILL + flat(blank.masked) if blank else _WRITE
+        question = _FILL + flat(blank.masked) if blank else " ".join([_WRITE, *wishes])
         return cls(instruction, as_text(dateline + article.text.strip()), as_text(question))
 
     @classmethod

@@ -17,6 +17,10 @@ _SHORT_REPLY_WORDS = 15
 # T5's tokenizer has no line break, so nothing here may depend on one.
 _SUMMARY = re.compile(r"\b(?:Summary ?: ?)?(?<!the )math methods? ?:", re.I)
 _LABEL = re.compile(r"\b(?:Final )?Answer ?:", re.I)
+_HEADLINE_LABEL = re.compile(r"""^ ?Title ?:|\bheadline(?:"| is| could be| would be)? ?:""", re.I | re.M)
+_NO_HEADLINE = re.compile(
+    r"I(?:['’]m| am) (?:sorry|unable)|I (?:can(?:not|['’]t)|apolog)|As an AI|Sorry, I|<.*>$|[{\[]"
+)
 _HOLE = r"[<\[] ?MASK ?[>\]]|_{2,}"
 _ANNOUNCED = re.compile(
     r"""\bans(?:wer)?["']? ?[:=]|\\boxed ?\{|"""
@@ -77,6 +81,29 @@ def read_number(reply: str, blank: Blank) -> str:
     numbers = _new_numbers(_LIST_MARK.sub("", text), blank)
     answers = {_in_digits(q, blank) for q in numbers if len(text.split()) < 4 or q.span.text.lower() != "one"}
     return answers.pop() if len(answers) == 1 else ""
+
+
+def read_headline(reply: str) -> str:
+    """The headline that a reply gives, without label, list mark or quotation marks; "" if it gives none."""
+    text = _cleaned(reply).strip()
+    if not (stated := read_reply(reply).stated):
+        label = _last(_HEADLINE_LABEL, text)
+        stated = (
+            text[label.end() :]
+            if label
+            else ""
+            if read_reply(reply).steps or _TITLES[0].search(text)
+            else text
+        )
+    lines = [
+        line for line in map(flat, _HEADLINE_LABEL.sub("", stated, 1).split("\n")) if line and line[-1] != ":"
+    ]
+    line = re.sub(r"^(?:\d[.)]|[-•*]) | \(\d+ (?:char|word)\w*\)$", "", lines[0] if lines else "")
+    if wrapped := re.fullmatch(r'["“]([^"“”]+)["”][.,} ]*|\*(.+)\*', line):
+        line = wrapped[1] or wrapped[2]
+    elif len(lines) > 1 and line.endswith(".") and stated is text:  # prose
+        return ""
+    return "" if " " not in line or _NO_HEADLINE.match(line) else re.sub(r"(?<=[a-z\d]{2})\.$", "", line)
 
 
 def _calculations(methods: str) -> tuple[str, ...]:

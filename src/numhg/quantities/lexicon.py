@@ -98,6 +98,7 @@ CURRENCY_MARKS = _aliases(
         **{code: code for code in ("CHF", "SEK", "NOK", "DKK", "ZAR", "MXN", "PLN")},
     }
 )
+MARK_OF_CURRENCY = {code: mark for mark, code in reversed(CURRENCY_MARKS.items())}
 DOLLARS = frozenset({"USD", "CAD", "AUD", "NZD", "HKD", "SGD"})
 # "pounds" is left out: it is a weight as often as it is money, so it stays a unit.
 CURRENCY_WORDS = _aliases(

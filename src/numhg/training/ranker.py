@@ -4,32 +4,31 @@ import json
 import logging
 import random
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from safetensors.torch import save
 from torch import Tensor, nn
-from transformers import Trainer, TrainerCallback, TrainerState, TrainingArguments, set_seed
+from transformers import TrainerCallback, TrainerState, set_seed
 
 from numhg.data.atomic import replacing, write_text
-from numhg.models.encoder import BASE_FILES, Encoder
+from numhg.models.encoder import Encoder
 from numhg.models.excerpt import Excerpter
 from numhg.models.features import Features, describe
 from numhg.models.judge import Case, Head, Judge
-from numhg.models.linear import OUTLIERS, Adapted, Int8Linear, has_int8, plain_linear
+from numhg.models.linear import Adapted, fastest, observing, stored
 from numhg.models.ranker import Ranker, Settings, screen_scores
 from numhg.models.screen import Encoded, Screen, encode
-from numhg.models.store import SETTINGS_FILE, WEIGHTS_FILE, base_folder
+from numhg.models.store import RANKER, base_folder
+from numhg.training.fitting import fit
 from numhg.training.lessons import Lessons, prepare_lessons
-from numhg.training.progress import report_in_lines
 from numhg.training.recipe import RankerRecipe, ScreenTraining
 from numhg.training.targets import LABELLED, WRONG, Lesson, ranking_loss
 
 log = logging.getLogger(__name__)
-Row = TypeVar("Row")
 
 _FLUENCY_WEIGHT = 0.3  # keeps the language model's own guess useful beside the screen's
 _TEMPERATURES = (1.0, 1.1, 1.2, 1.35, 1.5, 1.75, 2.0)
@@ -39,7 +38,7 @@ def train_ranker(recipe: RankerRecipe, data: Path, output: Path) -> None:
     """Write the ranker with the lowest validation loss to `output`, with its figures."""
     set_seed(recipe.seed)
     lessons = prepare_lessons(recipe.data, data, recipe.seed)
-    base = base_folder(recipe.judge.base, recipe.judge.revision, BASE_FILES)
+    base = base_folder(recipe.judge.base, recipe.judge.revision)
     log.info("%d training rows, rewritten ones included", len(lessons.train))
     features = [describe(lesson.question) for lesson in lessons.train]
     settings = Settings(
@@ -81,7 +80,7 @@ def train_ranker(recipe: RankerRecipe, data: Path, output: Path) -> None:
         },
         {"params": judge.head.parameters(), "lr": recipe.judge.head_learning_rate},
     ]
-    _fit(judge, loss, rows, groups, recipe.judge.epochs, recipe.judge.batch_size, output, keeper)
+    fit(judge, loss, rows, groups, recipe.judge.epochs, recipe.judge.batch_size, output, keeper)
 
 
 def _common_labels(features: Sequence[Features], min_rows: int) -> list[str]:
@@ -123,7 +122,7 @@ def _train_screens(
             },
         ]
         left_out = {i for i, article in enumerate(lessons.articles) if article % recipe.folds == fold}
-        _fit(
+        fit(
             screen,
             loss,
             [i for i in range(len(encoded)) if i not in left_out],
@@ -131,6 +130,7 @@ def _train_screens(
             recipe.epochs,
             recipe.batch_size,
             output,
+            small=True,
         )
         screens.append(screen.eval())
         with torch.no_grad():
@@ -159,23 +159,12 @@ def _adapted_judge(
     """A judge ready to train, and each linear layer's outlier channels as seen on `sample`."""
     outliers: dict[str, Tensor] = {}
 
-    def observed(name: str, weight: Tensor, bias: Tensor) -> nn.Module:
-        def record(_: nn.Module, inputs: tuple[Tensor]) -> None:
-            outliers[name] = inputs[0].square().mean(0).topk(OUTLIERS).indices
-
-        layer = plain_linear(weight, bias)
-        layer.register_forward_pre_hook(record)
-        return layer
-
     def adapted(name: str, weight: Tensor, bias: Tensor) -> nn.Module:
         trained = int(name.partition(".")[0]) >= recipe.judge.adapt_from
-        int8 = has_int8() and not torch.cuda.is_available()
-        layer = (
-            Int8Linear(weight, bias, outliers[name], backward=trained) if int8 else plain_linear(weight, bias)
-        )
+        layer = fastest(weight, bias, outliers[name], backward=trained)
         return Adapted(layer, weight.shape, recipe.judge.rank) if trained else layer
 
-    Encoder(base, recipe.judge.narrow_at, observed)([case.excerpt.tokens for case in sample])
+    Encoder(base, recipe.judge.narrow_at, observing(outliers))([case.excerpt.tokens for case in sample])
     encoder = Encoder(base, recipe.judge.narrow_at, adapted)
     return Judge(encoder, Head(encoder.width, labels), excerpter.numerals), outliers
 
@@ -221,14 +210,11 @@ class _KeepBest(TrainerCallback):
         weights = ranker.judge.head.state_dict(prefix="head.")
         for i, screen in enumerate(ranker.screens):
             weights |= screen.state_dict(prefix=f"screen.{i}.")
-        for name, layer in ranker.judge.encoder.layers.named_modules():
-            if isinstance(layer, Adapted):
-                weights |= {f"up.{name}": layer.up, f"down.{name}": layer.down}
         halves = {name: tensor.detach().cpu().half() for name, tensor in weights.items()}
-        with replacing(self.output / WEIGHTS_FILE) as path:
-            path.write_bytes(save(halves | {f"outliers.{name}": t for name, t in self.outliers.items()}))
+        with replacing(self.output / RANKER.weights) as path:
+            path.write_bytes(save(halves | stored(ranker.judge.encoder.layers, self.outliers)))
         settings = ranker.settings.model_copy(update={"temperature": temperature})
-        write_text(self.output / SETTINGS_FILE, settings.model_dump_json())
+        write_text(self.output / RANKER.settings, settings.model_dump_json())
 
 
 def _is_right(lesson: Lesson, chances: list[float]) -> bool:
@@ -243,48 +229,3 @@ def _loss(lessons: Sequence[Lesson], chances: Sequence[list[float]], temperature
         softened = torch.tensor(row) ** (1 / temperature)
         losses.append(-(softened[lesson.grades > WRONG].sum() / softened.sum() + 1e-3).log())
     return float(torch.stack(losses).mean())
-
-
-class _Objective(nn.Module):
-    def __init__(self, model: nn.Module, loss: Callable[[Any], Tensor]) -> None:
-        super().__init__()
-        self.model, self.loss = model, loss
-
-    def forward(self, batch: Callable[[], Any]) -> dict[str, Tensor]:
-        return {"loss": self.loss(batch())}
-
-
-def _fit(
-    model: nn.Module,
-    loss: Callable[[Sequence[Row]], Tensor],
-    rows: list[Row],
-    groups: list[dict[str, Any]],
-    epochs: float,
-    batch_size: int,
-    output: Path,
-    *callbacks: TrainerCallback,
-) -> None:
-    arguments = TrainingArguments(
-        str(output),
-        num_train_epochs=epochs,
-        per_device_train_batch_size=batch_size,
-        warmup_steps=0.04,
-        save_strategy="no",
-        logging_steps=20,
-        remove_unused_columns=False,
-        dataloader_pin_memory=False,
-        use_cpu=isinstance(model, Screen),  # too small to gain from a GPU
-        seed=random.getrandbits(31),
-        report_to="none",
-    )
-    trainer = Trainer(
-        _Objective(model, loss),
-        arguments,
-        # Handed over in a function, the rows are not searched for tensors to move.
-        data_collator=lambda batch: {"batch": lambda: batch},
-        train_dataset=rows,
-        optimizers=(torch.optim.AdamW(groups, weight_decay=0.05, fused=True), None),
-        callbacks=list(callbacks),
-    )
-    report_in_lines(trainer)
-    trainer.train()

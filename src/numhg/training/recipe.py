@@ -86,6 +86,45 @@ class RankerRecipe(Section):
     judge: JudgeTraining
 
 
+class WriterBase(Section):
+    base: str
+    revision: str = "main"
+    max_tokens: Annotated[int, Field(ge=48, le=512)] = 200
+
+
+class WriterData(Section):
+    """Of `train`, the first file that the data folder has is used."""
+
+    train: list[str] = []
+    rows: PositiveInt | None = None
+    validation_rows: PositiveInt = 200
+    numberless: Share = 0.4
+
+
+class AdapterTraining(Section):
+    rank: PositiveInt = 16
+    epochs: PositiveFloat = 2
+    batch_size: PositiveInt = 16
+    learning_rate: PositiveFloat = 1.5e-3
+
+
+class ChooserTraining(Section):
+    members: PositiveInt = 4
+    epochs: PositiveFloat = 3
+    batch_size: PositiveInt = 32
+    learning_rate: PositiveFloat = 1e-3
+
+
+class WriterRecipe(Section):
+    format: Literal[1]
+    kind: Literal["writer"]
+    seed: Seed = 0
+    model: WriterBase
+    data: WriterData = WriterData()
+    adapter: AdapterTraining = AdapterTraining()
+    chooser: ChooserTraining = ChooserTraining()
+
+
 class Model(Section):
     """`transformers` is the range of Transformers versions that the model's own code works with."""
 
@@ -197,14 +236,14 @@ class ModelRecipe(Section):
 
 def read_recipe(
     path: Path, model: str | None = None, *, trust_remote_code: bool = False
-) -> RankerRecipe | ModelRecipe:
+) -> RankerRecipe | WriterRecipe | ModelRecipe:
     """`model` takes the place of the recipe's own."""
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        if table.get("kind") == "ranker":
+        if (kind := table.get("kind")) in ("ranker", "writer"):
             if model:
-                raise InputError(f"{path}: a ranker's base is its judge.base, not --model")
-            return RankerRecipe.model_validate(table)
+                raise InputError(f"{path}: a {kind}'s base is named in its recipe, not with --model")
+            return (RankerRecipe if kind == "ranker" else WriterRecipe).model_validate(table)
         recipe = ModelRecipe.model_validate(table | ({"model": {"name": model}} if model else {}))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise InputError(f"{path}: not valid TOML: {error}") from None

@@ -12,7 +12,6 @@ from numhg.verify.verdicts import Edit
 _WORDS = {"cardinal": lex.DIGITS | {"ten": 10}, "ordinal": lex.DIGIT_ORDINALS}
 _SHORT = {lex.THOUSAND: "k", lex.MILLION: "m", lex.BILLION: "bn", lex.TRILLION: "tn"}
 _BOUND_WORDS = {"over": "more than", "under": "less than", "at most": "up to"}
-_MARKS = {code: mark for mark, code in reversed(lex.CURRENCY_MARKS.items())}
 
 
 def new_figure(claim: Claim, answer: str) -> Edit:
@@ -62,7 +61,7 @@ def new_bound(claim: Claim, bound: Bound | None, headline: str) -> tuple[Edit, .
 
 def new_currency(claim: Claim, source: Quantity, headline: str) -> tuple[Edit, ...]:
     old = re.compile(rf"{lex.any_of(lex.CURRENCY_MARKS)}$").search(headline, 0, claim.quantity.span.start)
-    return (Edit(old.start(), old.end(), _MARKS[source.currency or "GBP"]),) if old else ()
+    return (Edit(old.start(), old.end(), lex.MARK_OF_CURRENCY[source.currency or "GBP"]),) if old else ()
 
 
 def _in_case_of(old: str, word: str) -> str:

@@ -1,0 +1,158 @@
+"""The figures that a headline could be built on: an article's numbers, in the forms that headlines use."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from numhg.derive.candidates import restatements
+from numhg.derive.ground import Derivation, same_answer
+from numhg.derive.trace import trace
+from numhg.derive.tree import is_arithmetic
+from numhg.errors import InputError
+from numhg.quantities import Article, Quantity, Span
+from numhg.quantities import lexicon as lex
+from numhg.quantities.blank import blank_between
+from numhg.quantities.claims import Claim, ordinal_ending, read_claims
+
+_NEARLY = Decimal("0.9")  # 980,000 may be put as 1M
+_CURRENCY_WORDS = {"JPY": " yen", "INR": " rupees", "CNY": " yuan", "KRW": " won"}
+_NO_AMOUNT = re.compile(
+    r"\b\d{3}[-.]\d{4}\b|\bfirst (?:lady|aid|responder)|\b(?:no|some) one\b|\bmin(?:ute)? read", re.I
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """`text` is how a headline puts it: "$222K", where the derivation's answer is 222."""
+
+    derivation: Derivation
+    text: str
+
+    @property
+    def answer(self) -> str:
+        return self.derivation.answer
+
+    @property
+    def source(self) -> Quantity:
+        """Of several operands, the first that is no date; or else the last in the article."""
+        sources = self.derivation.sources
+        undated = (q for q in sources if q.kind not in ("year", "month", "date"))
+        return next(undated, max(sources, key=lambda q: q.span.start))
+
+    def is_in(self, headline: str) -> bool:
+        """Whether a headline has this figure, or the number that it rounds. 5 is not $5M, nor May 5."""
+        own, source = read_claims(self.text)[0], self.source
+        values = {
+            abs(own.quantity.value),
+            *([] if is_arithmetic(self.derivation.calculation) else [abs(source.value)]),
+        }
+        for claim in read_claims(headline):
+            if source.kind in ("name", "time"):
+                same = self.answer in (claim.answer, *re.findall(r"\d+", claim.answer))
+            else:
+                same = abs(claim.quantity.value) in values or (
+                    claim.glued == "%" and claim.answer == self.answer
+                )
+            nature = (claim.blank.currency, claim.blank.percent) == (own.blank.currency, own.blank.percent)
+            if same and nature and (source.kind != "day" or claim.quantity.kind in ("day", "name")):
+                return True
+        return False
+
+
+def newsworthy(article: Article) -> list[Quantity]:
+    """The numbers that call for one in a headline: no day, hour or telephone number, nor "a man"."""
+    return [
+        q
+        for q in article.quantities
+        if q.form != "implied" and q.kind not in ("day", "time")
+        if not _NO_AMOUNT.search(article.text[max(0, q.span.start - 9) : q.span.end + 9])
+    ]
+
+
+def figures_of(article: Article, quantities: Iterable[Quantity]) -> list[Figure]:
+    """Stated numbers only. A sum is seldom the figure that an editor picks, but `named` can find one."""
+    found = []
+    for q in quantities:
+        for before, after in _forms(q):
+            for derivation in restatements(q, article, blank_between(before, after)):
+                if before == "'" and len(derivation.answer) > 2:
+                    continue
+                ending = ordinal_ending(derivation.answer) if after == "th" else after
+                text = _whole_name(q, article) if q.kind == "name" else before + derivation.answer + ending
+                found.append(Figure(derivation, text))
+    return found
+
+
+def as_claimed(claim: Claim, derivation: Derivation) -> Figure:
+    ending = re.match(r"%|[A-Za-z]{1,2}\b|(?: [MBTmbt]r?illion)?", claim.blank.after)
+    sign = lex.MARK_OF_CURRENCY.get(claim.blank.currency, "")
+    return Figure(derivation, sign + derivation.answer + (ending[0] if ending else ""))
+
+
+def named(number: str | Span, article: Article) -> list[Figure]:
+    """The figures that an editor may mean by a number such as "$2.5M", or by a span of the article."""
+    if isinstance(number, Span):
+        if number.start < 0 or number != Span.of(article.text, number.start, number.end):
+            raise InputError("the span to build on is not in this article")
+        pointed = [q for q in article.quantities if q.span.start < number.end and number.start < q.span.end]
+        if found := figures_of(article, pointed[:1]):
+            return found
+        raise InputError(f"the article has no number to build a headline on at character {number.start}")
+    claim = read_number(number)
+    wanted = claim.quantity
+    alike = [
+        q
+        for q in article.quantities
+        if wanted.kind not in ("money", "percent")
+        or wanted.kind == ("percent" if q.form == "fraction" else q.kind)
+        if not wanted.currency or q.currency in ("", wanted.currency)
+    ]
+    found = [
+        figure
+        for figure in figures_of(article, alike)
+        if same_answer(figure.answer.lstrip("-"), claim.answer)
+        and (wanted.value >= 0 or figure.source.value < 0)
+        if wanted.scale == 1 or read_claims(figure.text)[0].quantity.value == wanted.value
+    ]
+    if found := [figure for figure in found if figure.source.value == wanted.value] or found:
+        return [figure for figure in found if figure.source.form != "implied"] or found
+    traced = trace("-" * (wanted.value < 0) + claim.answer, article, claim.blank)
+    if traced and (is_arithmetic(traced.calculation) or traced.sources[0] in alike):
+        return [as_claimed(claim, traced)]
+    raise InputError(f"nothing in the article gives {number}, so no headline can be built on it")
+
+
+def read_number(number: str) -> Claim:
+    claims = read_claims(number) if 0 < len(number.strip()) <= 60 else []
+    if len(claims) != 1:
+        raise InputError('the number to build on must be one number, such as 13, "$2.5M" or 40%')
+    return claims[0]
+
+
+def _forms(q: Quantity) -> Iterator[tuple[str, str]]:
+    """What may stand before and after its numeral."""
+    word = _CURRENCY_WORDS.get(q.currency, "")
+    sign = "" if word else lex.MARK_OF_CURRENCY.get(q.currency, "")
+    if q.kind == "percent" or q.form == "fraction":
+        yield "", "%"
+    elif q.kind == "year":
+        yield from (("", ""), ("'", ""))
+    elif q.form == "ordinal" and q.scale == 1:
+        yield "", "th"
+    elif q.kind not in ("count", "money"):
+        yield "", ""
+    else:
+        if abs(q.value) < 10 * lex.MILLION:
+            yield sign, word
+        for letter, scale in lex.SCALE_LETTERS.items():
+            if _NEARLY <= abs(q.value) / scale < 1000:
+                yield sign, letter + word
+        if q.unit == "year" and q.scale in (10, 100):
+            yield "", " decades" if q.scale == 10 else " centuries"
+
+
+def _whole_name(q: Quantity, article: Article) -> str:
+    """The F-35 of which the number is 35."""
+    stem = re.search(r"[A-Za-z][A-Za-z-]{0,15}$", article.text[max(0, q.span.start - 16) : q.span.start])
+    return (stem[0] if stem else "") + q.span.text

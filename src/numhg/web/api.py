@@ -1,0 +1,185 @@
+"""The routes under /api. Each makes the command line's own job, and hands its rows to a lane."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import asdict
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Query, Request
+from fastapi.security import HTTPBearer
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect
+from starlette.responses import Response, StreamingResponse
+
+from numhg.batch import Job
+from numhg.data.documents import read_document
+from numhg.data.output import Record, json_line
+from numhg.data.tables import rows_of
+from numhg.data.upload import Upload
+from numhg.derive.figures import figures_of
+from numhg.errors import InputError
+from numhg.jobs.check import Checker
+from numhg.jobs.common import Solver, dated_article
+from numhg.jobs.fill import Filler
+from numhg.jobs.results import Fill, Write
+from numhg.jobs.write import Writer
+from numhg.quantities.article import MAX_ARTICLE_CHARS, check_text
+from numhg.quantities.dates import read_publication_date
+from numhg.web import schemas, sheets
+from numhg.web.lanes import BusyError, Lane
+
+MAX_UPLOADS = 4  # at once, since each is held in memory
+
+_REFUSALS: dict[int | str, dict[str, Any]] = {
+    422: {"model": schemas.Refusal, "description": "Bad input, or input past a limit."},
+    503: {"model": schemas.Refusal, "description": "The queue is full, or a model cannot be loaded."},
+}
+_FILE_BODY = {"requestBody": {"required": True, "content": {"application/octet-stream": {}}}}
+
+# The guard holds requests to the token. This only puts it in the OpenAPI description.
+router = APIRouter(prefix="/api", responses=_REFUSALS, dependencies=[Depends(HTTPBearer(auto_error=False))])
+
+
+class Json(Response):
+    media_type = "application/json"
+
+    def render(self, content: Any) -> bytes:
+        return json_line(content).encode()
+
+
+@router.post("/fill", response_model=Fill)
+async def fill(asked: schemas.FillOne, request: Request) -> Json:
+    """Fill a headline's blank."""
+    return await _one(request, _job(Filler(), asked), asked.news, asked.masked_headline)
+
+
+@router.post("/check", response_model=schemas.CheckRecord)
+async def check(asked: schemas.CheckOne, request: Request) -> Json:
+    """Check each number in a headline."""
+    return await _one(request, _job(Checker(strictness=asked.strictness), asked), asked.news, asked.headline)
+
+
+@router.post("/write", response_model=Write)
+async def write(asked: schemas.WriteOne, request: Request) -> Json:
+    """Write a headline whose numbers pass the check."""
+    return await _one(request, _writing(asked), asked.news)
+
+
+@router.post("/fill/batch", response_model=schemas.Rows)
+async def fill_batch(asked: schemas.FillMany, request: Request) -> Json:
+    """Fill the blank of each row."""
+    return Json({"rows": await _many(request, _job(Filler(), asked), asked.rows)})
+
+
+@router.post("/check/batch", response_model=schemas.Rows)
+async def check_batch(asked: schemas.CheckMany, request: Request) -> Json:
+    """Check the headline of each row."""
+    return Json({"rows": await _many(request, _job(Checker(strictness=asked.strictness), asked), asked.rows)})
+
+
+@router.post("/write/batch", response_model=schemas.Rows)
+async def write_batch(asked: schemas.WriteMany, request: Request) -> Json:
+    """Write a headline for each row."""
+    return Json({"rows": await _many(request, _writing(asked), asked.rows)})
+
+
+async def _upload_place(request: Request) -> AsyncIterator[None]:
+    """Held until the answer has been sent."""
+    state = request.app.state
+    if state.uploads >= MAX_UPLOADS:
+        raise BusyError(f"the server is busy with {MAX_UPLOADS} other files. Try again shortly")
+    state.uploads += 1
+    try:
+        yield
+    finally:
+        state.uploads -= 1
+
+
+@router.post(
+    "/check/file",
+    dependencies=[Depends(_upload_place)],
+    openapi_extra=_FILE_BODY,
+    response_class=StreamingResponse,
+)
+async def check_file(asked: Annotated[schemas.CheckFile, Query()], request: Request) -> StreamingResponse:
+    """Check a spreadsheet, sent as the body.
+
+    The answer is JSON Lines: `total`; then `place`, `row` and `result` for each row; then the finished
+    file's `name` and `base64`, or an `error`.
+    """
+    named = {"news": asked.news_column, "headline": asked.headline_column, "date": asked.date_column}
+    job, content = _job(Checker(strictness=asked.strictness), asked, named), await _file(request)
+    rows = await run_in_threadpool(lambda: sheets.read_sheet(Upload(asked.name, content), job))
+    return StreamingResponse(
+        sheets.progress(asked.name, rows, job, _lane(request, job)), media_type="application/x-ndjson"
+    )
+
+
+@router.post(
+    "/article", dependencies=[Depends(_upload_place)], openapi_extra=_FILE_BODY, response_model=schemas.Text
+)
+async def article(asked: Annotated[schemas.Named, Query()], request: Request) -> Json:
+    """Take the article's text out of a .txt, .html or .docx file, sent as the body."""
+    content = await _file(request)
+    news = await run_in_threadpool(lambda: read_document(Upload(asked.name, content)))
+    if not news.strip():
+        raise InputError(f"{asked.name}: no article was found in it")
+    check_text(news, "article", MAX_ARTICLE_CHARS)
+    return Json({"news": news})
+
+
+@router.post("/figures", response_model=schemas.Figures)
+def figures(asked: schemas.Text) -> Json:
+    """List the numbers in an article that a headline can be built on."""
+    read = dated_article(asked.news)
+    return Json(
+        {
+            "figures": [
+                asdict(q.span) for q in read.quantities if q.form != "implied" and figures_of(read, [q])
+            ]
+        }
+    )
+
+
+async def _file(request: Request) -> bytes:
+    if request.headers.get("content-type", "").lower().startswith("multipart/"):
+        raise InputError("send the file itself as the body, as curl --data-binary does, and not in a form")
+    return await request.body()
+
+
+def _job(solver: Solver[Any, Any], asked: schemas.Dated, named: dict[str, str | None] | None = None) -> Job:
+    return solver.job(named or {}, read_publication_date(asked.date) if asked.date else None)
+
+
+def _writing(asked: schemas.WriteOptions) -> Job:
+    return _job(
+        Writer(number=asked.number, alternatives=asked.alternatives, max_chars=asked.max_chars), asked
+    )
+
+
+def _lane(request: Request, job: Job) -> Lane:
+    lane: Lane = request.app.state.lanes["write" if job.settings["job"] == "write" else "check"]
+    return lane
+
+
+async def _one(request: Request, job: Job, *texts: str) -> Json:
+    (record,) = await _many(request, job, [dict(zip(job.columns.needed, texts, strict=True))])
+    if "error" in record:
+        raise InputError(record["error"])
+    return Json(record)
+
+
+async def _many(request: Request, job: Job, items: Sequence[Any]) -> list[Record]:
+    """A client that hangs up, as the page does when its user types on, takes its rows out of the queue."""
+    rows = list(rows_of(((f"row {i}", item) for i, item in enumerate(items, 1)), job.columns))
+    results = asyncio.gather(*map(asyncio.wrap_future, _lane(request, job).submit(job, rows)))
+    hung_up = asyncio.ensure_future(request.receive())
+    try:
+        await asyncio.wait([results, hung_up], return_when=asyncio.FIRST_COMPLETED)  # type: ignore[type-var]
+        if not results.done():
+            raise ClientDisconnect
+        return list(map(job.record, rows, results.result()))
+    finally:
+        hung_up.cancel()
+        results.cancel()
+        results.add_done_callback(lambda done: done.cancelled() or done.exception())  # or asyncio logs it

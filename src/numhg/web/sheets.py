@@ -1,0 +1,56 @@
+"""Check an uploaded spreadsheet, and stream the progress. The result ends the stream: none is kept."""
+
+import asyncio
+import base64
+import io
+from collections.abc import AsyncIterator
+from itertools import islice
+from pathlib import Path
+
+from starlette.concurrency import run_in_threadpool
+
+from numhg.batch import Job, chunks
+from numhg.data.output import ROW_FORMATS, Record, dump_rows, json_line
+from numhg.data.tables import Row, read_rows
+from numhg.data.upload import MAX_UNPACKED_BYTES, Upload
+from numhg.errors import InputError, NumhgError
+from numhg.jobs.common import CHUNK
+from numhg.web.lanes import Lane
+
+MAX_ROWS = 5_000
+
+
+def read_sheet(upload: Upload, job: Job) -> list[Row]:
+    """All its rows, so that a broken file is refused before any work is done."""
+    if upload.suffix.lower() not in ROW_FORMATS:
+        raise InputError(f"{upload}: save the spreadsheet as one of {', '.join(ROW_FORMATS)}")
+    rows, chars = [], 0
+    for row in islice(read_rows(upload, job.columns), MAX_ROWS + 1):
+        rows.append(row)
+        # A workbook stores a text once, however many cells show it.
+        if (chars := chars + sum(len(str(value)) for value in row.values.values())) > MAX_UNPACKED_BYTES:
+            raise InputError(f"{upload}: its cells are over the limit of {MAX_UNPACKED_BYTES // 10**6} MB")
+    if not rows:
+        raise InputError(f"{upload}: no rows")
+    if len(rows) > MAX_ROWS:
+        raise InputError(f"{upload}: over the limit of {MAX_ROWS:,} rows; `numhg check` takes any number")
+    return rows
+
+
+async def progress(name: str, rows: list[Row], job: Job, lane: Lane) -> AsyncIterator[str]:
+    """JSON Lines: the total, then each row, then the finished file or an error."""
+    yield json_line({"total": len(rows)}) + "\n"
+    records: list[Record] = []
+    try:
+        for some in chunks(rows, CHUNK // 2):  # which leaves room in a batch for people typing
+            results = await asyncio.gather(*map(asyncio.wrap_future, lane.submit(job, some, patient=True)))
+            for row, result in zip(some, results, strict=True):
+                records.append(job.record(row, result))
+                read: Record = {} if "error" in result else {"date": row.published()}
+                read |= {field: row.values.get(row.columns.get(field, "")) for field in job.columns.needed}
+                yield json_line({"place": row.place, "row": read, "result": result}) + "\n"
+        path, file = Path(f"{Path(name).stem}-checked{Path(name).suffix}"), io.BytesIO()
+        await run_in_threadpool(dump_rows, file, path, lambda: records, delimiter=rows[0].part)
+        yield json_line({"name": path.name, "base64": base64.b64encode(file.getvalue()).decode()}) + "\n"
+    except (NumhgError, OSError) as error:
+        yield json_line({"error": str(error)}) + "\n"
