@@ -1,6 +1,6 @@
 """How much of the ideal rate `numhg distill` gets from a server that takes 200 ms a reply.
 
-    python benchmarks/server_rate.py train.json [--concurrency 32]
+    python benchmarks/distill_rate.py train.json [--concurrency 32]
 
 The server is the tests' scripted one, on loopback. The time includes our start-up.
 """

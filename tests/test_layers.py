@@ -5,7 +5,7 @@ import numhg
 
 ROOT = Path(numhg.__file__).parent
 LAYERS = """errors quantities derive verify data prompts batch models jobs evaluation training
-experiment cli""".split()
+experiment web cli""".split()
 
 
 def test_imports_point_downwards():
