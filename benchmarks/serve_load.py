@@ -95,9 +95,9 @@ if __name__ == "__main__":
         print(f"{len(outcomes):,} requests, {failed} failed, {differ} unlike the command's answer")
         print(f"{rate:.1f} a second: {rate / batch_rate:.0%} of the batch rate, {batch_rate:.1f}")
 
-        writing = clients.submit(ask, port, "/api/write/batch", {"rows": writes[:24]})
+        writing = clients.submit(ask, port, "/api/write/batch", {"rows": writes[:32]})
         time.sleep(0.5)
-        check, health = latency(port, "/api/check", checks[:20]), latency(port, "/health", [None] * 20)
+        check, health = latency(port, "/api/check", checks[:60]), latency(port, "/health", [None] * 20)
         print(
             f"beside a batch of writes{' that ended first' * writing.done()}: check {check}, health {health}"
         )

@@ -69,3 +69,8 @@ def test_a_name_keeps_its_accents_and_a_float_names_a_figure():
         "A fire in São Paulo killed 3 people on Sunday, officials in São Paulo said.", number=3.0
     )
     assert "São Paulo" in result.headline
+
+
+def test_a_chosen_figure_is_not_put_in_the_place_of_the_main_one():
+    news = f"{FUND['news']} Replacing it could cost $1.2 million."
+    assert "Rais" not in numhg.write(news, number="$1.2M").headline

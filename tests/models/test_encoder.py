@@ -25,7 +25,7 @@ def test_the_integer_layer_follows_the_exact_one_whatever_its_batch():
     x[:, 3] *= 100
     layer = Int8Linear(weight, bias, torch.tensor([3]), backward=True)
     assert (layer(x) - (x @ weight.T + bias)).abs().max() < 0.6
-    torch.testing.assert_close(layer(x[:1]), layer(x)[:1])
+    assert torch.equal(layer(x[:1]), layer(x)[:1])
     layer(x.requires_grad_()).sum().backward()
     assert torch.cosine_similarity(x.grad[0], weight.sum(0), dim=0) > 0.999
 

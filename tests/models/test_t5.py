@@ -57,6 +57,8 @@ def test_a_lead_reaches_a_number_far_down_and_keeps_its_limit(tiny_t5):
     lead = cutter(article, last)
     assert len(lead.ids) <= 80 and lead.tokens_of(first)
     assert "".join(cutter.pieces()[lead.ids[i]] for i in lead.tokens_of(last)) == "450,000"
+    alone = cutter(article, last, alone=True)
+    assert alone.tokens_of(last) and not alone.tokens_of(first)
 
 
 def test_a_control_token_in_an_article_is_text(tiny_t5):

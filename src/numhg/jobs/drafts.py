@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -25,6 +26,7 @@ Attempt = Literal["first", "second", "numberless"]
 
 MAX_CHARS = 120
 _BEAMS, _OTHER_BEAMS = 4, 2
+_LIKELY = 0.05  # on a figure with less chance than this, an alternative is mostly nonsense
 _EVENING = 3  # how far the drafts' chances are evened out before they vote
 
 
@@ -49,7 +51,10 @@ class Draft:
 
 def from_writer(folder: Path, briefs: Sequence[Brief], attempt: Attempt) -> list[list[Draft]]:
     writer = WRITER.load(folder)
-    readings = writer.read([(brief.article, _needed(brief)) for brief in briefs])
+    needed = [None if attempt == "numberless" else _needed(brief) for brief in briefs]
+    readings = writer.read(
+        [(b.article, span, bool(b.figures)) for b, span in zip(briefs, needed, strict=True)]
+    )
     orders = [
         (i, order)
         for i, (brief, reading) in enumerate(zip(briefs, readings, strict=True))
@@ -62,7 +67,9 @@ def from_writer(folder: Path, briefs: Sequence[Brief], attempt: Attempt) -> list
     return drafts
 
 
-def _orders(brief: Brief, reading: "Reading", figures: list[Figure], attempt: Attempt) -> list["Order"]:
+def _orders(
+    brief: Brief, reading: "Reading", ranked: list[tuple[Figure, float]], attempt: Attempt
+) -> list["Order"]:
     """The first attempt takes the likeliest figures, and the second the next two.
 
     Left to itself, the model can leave out a figure far from the article's point. One that opens the
@@ -73,11 +80,14 @@ def _orders(brief: Brief, reading: "Reading", figures: list[Figure], attempt: At
     order = partial(Order, reading, max_chars=brief.max_chars)
     if attempt == "numberless":
         return [order(None, _BEAMS)]
-    # $184,000 is no alternative to $184K.
-    figures = [
-        f for i, f in enumerate(figures) if f.source.value not in (g.source.value for g in figures[:i])
-    ]
-    count = 1 if brief.figures else 1 + (brief.alternatives + 1) // 2
+    distinct: dict[Decimal, tuple[Figure, float]] = {}
+    for figure, chance in ranked:  # $184,000 is no alternative to $184K
+        distinct.setdefault(figure.source.value, (figure, chance))
+    figures, likely = (
+        [figure for figure, _ in distinct.values()],
+        sum(p >= _LIKELY for _, p in distinct.values()),
+    )
+    count = max(1, min(likely, 1 + (brief.alternatives + 1) // 2))
     if attempt == "second":
         later = figures[:1] if brief.figures else [*figures[count : count + 2], *figures[:1]]
         return [

@@ -58,7 +58,9 @@ class Writer(Solver[Brief, Write]):
         if isinstance(self._number, str):
             read_number(self._number)
         self._model, self._alternatives, self._max_chars = model or BUILT_IN, alternatives, max_chars
-        self._samples, self._checker = checked_samples(samples), Checker()
+        # A figure that the model did not choose is the likeliest to be said of the wrong thing.
+        self._checker = Checker(strictness="normal" if number is None else "strict")
+        self._samples = checked_samples(samples)
         if model and (base_url or not WRITER.is_in(model)):
             self._language_model = LanguageModel(str(model), "headline", base_url, prompt_form, concurrency)
         elif base_url or samples != SAMPLES or prompt_form:

@@ -84,20 +84,20 @@ class Headliner:
         return cls(LeadCutter(base, settings.max_tokens), encoder, decoder, choosers)
 
     @torch.inference_mode()
-    def read(self, articles: Sequence[tuple[Article, Span | None]]) -> list[Reading]:
-        """Each article comes with a span that its lead must hold, or None."""
+    def read(self, articles: Sequence[tuple[Article, Span | None, bool]]) -> list[Reading]:
+        """Each article comes with a span that its lead must hold, or None, and whether to read that alone."""
         readings: list[Reading] = []
         for some in chunks(articles, _ENCODED_AT_ONCE):
-            leads = [self.cutter(*pair) for pair in some]
+            leads = [self.cutter(article, span, alone=alone) for article, span, alone in some]
             states = self.encoder([lead.ids for lead in leads])
             readings += map(
-                Reading, (article for article, _ in some), leads, states, self.decoder.remember(states)
+                Reading, (article for article, *_ in some), leads, states, self.decoder.remember(states)
             )
         return readings
 
     @torch.inference_mode()
-    def rank(self, reading: Reading, figures: Sequence[Figure]) -> list[Figure]:
-        """Some figures of the lead: one for each numeral, the likeliest first, over all its mentions."""
+    def rank(self, reading: Reading, figures: Sequence[Figure]) -> list[tuple[Figure, float]]:
+        """Some figures of the lead, the likeliest first: one for each numeral, with that numeral's chance."""
         if not figures:
             return []
         choice = Choice.of(figures, reading.article, reading.lead, reading.states)
@@ -105,7 +105,8 @@ class Headliner:
         alike = defaultdict(list)
         for i in chances.argsort(descending=True, stable=True).tolist():
             alike[figures[i].answer].append(i)
-        return [figures[group[0]] for group in sorted(alike.values(), key=lambda g: -float(chances[g].sum()))]
+        ranked = [(figures[group[0]], float(chances[group].sum())) for group in alike.values()]
+        return sorted(ranked, key=lambda pair: -pair[1])
 
     @torch.inference_mode()
     def write(self, orders: Sequence[Order]) -> list[list[tuple[str, float]]]:

@@ -75,19 +75,22 @@ class LeadCutter:
 
         return re.sub(r"[^\x00-\x7f]", bare, text)
 
-    def __call__(self, article: Article, needed: Span | None = None) -> Lead:
-        """A `needed` span that is further down takes the place of the lead's end, with its sentence."""
+    def __call__(self, article: Article, needed: Span | None = None, *, alone: bool = False) -> Lead:
+        """A `needed` span that is further down takes the place of the lead's end, with its sentence.
+
+        With `alone`, any sentence but the first is all that is read. Given the rest too, the model tells
+        the main story, with this number in the place of its own.
+        """
         tokens = self._tokens(article.text, article.sentences[0].start if article.sentences else 0, None)
         tokens = tokens[: self.room]
-        if needed and tokens and needed.end > tokens[-1][2]:
-            (passage,) = passages(article, (needed,))
-            later, most = (
-                self._tokens(article.text, passage.start, passage.end),
-                int(self.room * _LATER_SHARE),
-            )
-            skipped = max(0, sum(end <= needed.end for _, _, end in later) - most * 3 // 4)
-            later = later[skipped : skipped + most]
-            tokens = [t for t in tokens[: self.room - len(later)] if not later or t[2] <= later[0][1]] + later
+        alone = alone and needed is not None and article.sentence_at(needed.start) > 0
+        if needed and tokens and (alone or needed.end > tokens[-1][2]):
+            (passage,), most = passages(article, (needed,)), int(self.room * _LATER_SHARE)
+            own = self._tokens(article.text, passage.start, passage.end)
+            skipped = max(0, sum(end <= needed.end for _, _, end in own) - most * 3 // 4)
+            own = own[skipped : skipped + most]
+            before = [] if alone else [t for t in tokens if t[2] <= passage.start]
+            tokens = before[: self.room - len(own)] + own
         nowhere = [-1] * len(self.asking)
         return Lead(
             [*self.asking, *(t[0] for t in tokens), END],

@@ -14,7 +14,7 @@ OUTLIERS = 16
 # Without VNNI, oneDNN adds pairs of products in 16 bits. Weights within 63 cannot overflow that.
 _WEIGHT_LIMIT = 63
 # oneDNN keeps a kernel for each number of rows that it meets. Padding keeps those, and the memory, few.
-_ROW_STEP = 32
+_ROW_STEP, _FEW_ROWS = 32, 64
 
 
 def has_int8() -> bool:
@@ -40,7 +40,7 @@ class _Int8Matrix:
         """Overwrites `x`."""
         step = torch.maximum(x.amax(1, keepdim=True), -x.amin(1, keepdim=True)).clamp_(min=1e-20).div_(127)
         integers = x.new_zeros(
-            len(x) + -len(x) % (_ROW_STEP if len(x) > 64 else 4), x.shape[1], dtype=torch.uint8
+            len(x) + -len(x) % (_ROW_STEP if len(x) > _FEW_ROWS else 16), x.shape[1], dtype=torch.uint8
         )
         integers[: len(x)] = x.div_(step).add_(128.5)
         plain: tuple[Any, ...] = (
@@ -74,11 +74,13 @@ class Int8Linear(nn.Module):
         return _Int8Product.apply(x, self) if x.requires_grad else self.product(x)  # type: ignore[no-untyped-call]
 
     def product(self, x: Tensor) -> Tensor:
-        return (
-            self.matrix(x * self.ordinary)
-            .addmm_(x.index_select(1, self.outliers), self.exact)
-            .add_(self.bias)
-        )
+        # For just a few rows, BLAS adds in another order. That last bit, once rounded to an integer in the
+        # next layer, could make a headline depend on its batch.
+        rows = len(x)
+        if rows < _FEW_ROWS:
+            x = nn.functional.pad(x, (0, 0, 0, -rows % 16))
+        ordinary = self.matrix(x * self.ordinary)
+        return ordinary.addmm_(x.index_select(1, self.outliers), self.exact).add_(self.bias)[:rows]
 
 
 class _Int8Product(torch.autograd.Function):
