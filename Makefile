@@ -19,6 +19,7 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict src
+	$(BIN)/lint-imports --no-cache --no-logo
 
 # torch goes in first, at the version that the documented figures were measured with.
 $(VENV)/.base: pyproject.toml

@@ -14,9 +14,9 @@ import time
 from itertools import cycle, islice
 from pathlib import Path
 
-from numhg.batch import chunks
-from numhg.data.example import read_examples
-from numhg.data.output import write_rows
+from numhg.dataset.example import read_examples
+from numhg.io.output import write_rows
+from numhg.iteration import chunks
 
 
 def ours(examples, count):

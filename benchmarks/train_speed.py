@@ -13,9 +13,10 @@ import torch
 from datasets import Dataset
 from trl import SFTConfig, SFTTrainer
 
-from numhg.training.corpus import read_corpus
-from numhg.training.finetune import finetune
-from numhg.training.recipe import Model, ModelData, ModelRecipe, Training
+from numhg.nn.device import on_gpu
+from numhg.paper.corpus import read_corpus
+from numhg.paper.finetune import finetune
+from numhg.paper.recipe import Model, ModelData, ModelRecipe, Training
 
 
 def bare(recipe, corpus, folder):
@@ -31,8 +32,8 @@ def bare(recipe, corpus, folder):
         bf16=False,
         activation_checkpointing=False,
         max_length=None,
-        pad_to_multiple_of=8 if torch.cuda.is_available() else None,
-        use_cpu=not torch.cuda.is_available(),
+        pad_to_multiple_of=8 if on_gpu() else None,
+        use_cpu=not on_gpu(),
         eval_strategy="epoch",
         save_strategy="epoch",
         seed=recipe.seed,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 
 
 class NumhgError(Exception):
@@ -13,9 +14,11 @@ class InputError(NumhgError, ValueError):
 
 
 @contextmanager
-def needs_extra(extra: str) -> Iterator[None]:
-    """Wraps the imports of an optional part, so that a missing one names the way to install it."""
+def needs_extra(extra: str, *modules: str) -> Iterator[None]:
+    """Wraps the imports of an optional part, and tries `modules` too. A missing one names its extra."""
     try:
+        for module in modules:
+            import_module(module)
         yield
     except ModuleNotFoundError as error:
         raise NumhgError(

@@ -1,7 +1,7 @@
 import pytest
 
 from numhg import Filler, InputError
-from numhg.prompts.layout import PromptForm
+from numhg.llm.layout import PromptForm
 from support.chat import laid_out, says
 from support.news import CRASH, FUND
 

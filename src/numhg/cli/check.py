@@ -12,12 +12,12 @@ from numhg.cli import options
 from numhg.cli.evidence import highlighted_passages
 from numhg.cli.rows import file_or_article, run_file, run_one
 from numhg.cli.terminal import safe, say, show
-from numhg.data.output import Record
-from numhg.data.tables import Row
+from numhg.io.output import Record
+from numhg.io.tables import Row
 from numhg.jobs.check import Checker
 from numhg.quantities.dates import read_publication_date
-from numhg.verify.verdicts import FLAGGED
-from numhg.verify.weigh import Strictness
+from numhg.verdicts.finding import FLAGGED
+from numhg.verdicts.weigh import Strictness
 
 _STYLES = {"supported": "green", "name": "blue", "unverified": "yellow", "contradicted": "red"}
 
@@ -44,10 +44,11 @@ def check(
     model: Annotated[
         str | None, Option(help="The folder of a ranker to use in place of the built-in one.")
     ] = None,
+    device: options.Device = None,
 ) -> None:
     """Check each number in a headline against its article."""
     named = {"news": news_column, "headline": headline_column, "date": date_column}
-    job = Checker(model, strictness=strictness).job(named, read_publication_date(date) if date else None)
+    job = Checker(model, strictness=strictness).batch(named, read_publication_date(date) if date else None)
     verdicts, flagged = Counter[str](), 0
 
     def count(result: Record) -> None:

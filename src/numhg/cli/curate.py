@@ -9,12 +9,12 @@ from typer import Option
 
 from numhg.cli.options import Data, HeadlineColumn, NewsColumn, Seed, TaskOption
 from numhg.cli.terminal import safe, say
-from numhg.data import curate
-from numhg.data.columns import Columns
-from numhg.data.example import Example, task_columns
-from numhg.data.output import check_output, write_rows
-from numhg.data.tables import Row, each_row, read_rows
+from numhg.dataset import curate
+from numhg.dataset.example import Example, task_columns
 from numhg.errors import InputError
+from numhg.io.columns import Columns
+from numhg.io.output import check_output, write_rows
+from numhg.io.tables import Row, each_row, read_rows
 
 Output = Annotated[Path, Option("--output", "-o", help="The file of rows to write.")]
 

@@ -8,11 +8,11 @@ from typer import Exit, Option, Typer
 
 from numhg.cli.options import AsJson, Data, HeadlineColumn, NewsColumn, TaskOption
 from numhg.cli.terminal import safe, say
-from numhg.data import audit as audits
-from numhg.data import fetch as downloads
-from numhg.data.example import task_columns
-from numhg.data.output import json_line
-from numhg.data.tables import count_rows, read_rows
+from numhg.dataset import audit as audits
+from numhg.dataset import fetch as downloads
+from numhg.dataset.example import task_columns
+from numhg.io.output import json_line
+from numhg.io.tables import count_rows, read_rows
 
 app = Typer(no_args_is_help=True, rich_markup_mode=None, help="Fetch, describe and curate labelled data.")
 

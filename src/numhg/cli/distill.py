@@ -5,37 +5,38 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from numhg.cli.options import BaseUrl, Concurrency, Data, FormOption, HeadlineColumn, NewsColumn, TaskOption
+from numhg.cli import options
 from numhg.cli.rows import observed
 from numhg.cli.terminal import say
-from numhg.data.documents import read_document
-from numhg.data.example import task_columns, task_of
-from numhg.data.output import JSON_FORMATS, check_output
-from numhg.data.tables import count_rows, each_row, first_row
+from numhg.dataset.example import task_columns, task_of
 from numhg.errors import InputError
-from numhg.models.generator import CONCURRENCY
-from numhg.prompts.layout import Layout, checked_instruction, default_instruction
-from numhg.training import distill as distilling
-from numhg.training.build import demonstration, write_training_set
-from numhg.training.steps import has_reasoning, with_reasoning
+from numhg.io.documents import read_document
+from numhg.io.output import JSON_FORMATS, check_output
+from numhg.io.tables import count_rows, each_row, first_row
+from numhg.llm.generator import CONCURRENCY
+from numhg.llm.layout import Layout, checked_instruction, default_instruction
+from numhg.paper import distill as distilling
+from numhg.paper.build import demonstration, write_training_set
+from numhg.paper.steps import has_reasoning, with_reasoning
 
 
 def distill(
-    data: Data,
+    data: options.Data,
     output: Annotated[Path, Option("--output", "-o", help="The steps file: .jsonl or .json.")],
-    task: TaskOption = None,
+    task: options.TaskOption = None,
     model: Annotated[
         str | None, Option(help="The teacher: a hub name, a folder, or a model on --base-url.")
     ] = None,
-    base_url: BaseUrl = None,
+    base_url: options.BaseUrl = None,
     given: Annotated[
         bool, Option("--given", help="Verify the file's own reasoning, from its output or rationale column.")
     ] = False,
     attempts: Annotated[int, Option(min=1, max=10, help="How often a row is asked for at most.")] = 3,
-    concurrency: Concurrency = CONCURRENCY,
+    concurrency: options.Concurrency = CONCURRENCY,
     dry_run: Annotated[bool, Option("--dry-run", help="Estimate the tokens, and ask nothing.")] = False,
-    news_column: NewsColumn = None,
-    headline_column: HeadlineColumn = None,
+    news_column: options.NewsColumn = None,
+    headline_column: options.HeadlineColumn = None,
+    device: options.Device = None,
 ) -> None:
     """Have a teacher explain each labelled row in the paper's three steps, and verify them.
 
@@ -78,11 +79,11 @@ def build(
     ],
     output: Annotated[Path, Option("--output", "-o", help="The training set: .jsonl or .json.")],
     layout: Annotated[Layout, Option(help="The paper's layout, or the answer alone.")] = "cot",
-    form: FormOption = "trl",
+    form: options.FormOption = "trl",
     instruction: Annotated[
         Path | None, Option(help="A text file to use in place of our instruction.")
     ] = None,
-    task: TaskOption = None,
+    task: options.TaskOption = None,
 ) -> None:
     """Build the CoT-NumHG training set: prompts and targets in the paper's layout."""
     check_output(output, steps, JSON_FORMATS)

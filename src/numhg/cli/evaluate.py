@@ -7,14 +7,14 @@ from typing import Annotated
 from rich.table import Table
 from typer import Argument, Option
 
-from numhg.cli.options import AsJson
+from numhg.cli import options
 from numhg.cli.terminal import safe, say, show
-from numhg.data.example import Task
-from numhg.data.output import json_line
+from numhg.dataset.example import Task
 from numhg.errors import InputError, needs_extra
 from numhg.evaluation import filling, headlines
 from numhg.evaluation.files import task_of_files
 from numhg.evaluation.scores import Score
+from numhg.io.output import json_line
 
 
 def evaluate(
@@ -22,7 +22,7 @@ def evaluate(
     predictions: Annotated[
         Path, Argument(help="The output of `numhg fill` or `numhg write`, or a .txt file with one a line.")
     ],
-    as_json: AsJson = False,
+    as_json: options.AsJson = False,
     task: Annotated[
         Task | None, Option(help="What was predicted. The default is what the files look like.")
     ] = None,
@@ -32,6 +32,7 @@ def evaluate(
     ] = False,
     number_gt: Annotated[Path | None, Option(help="The gold numerals, one a line.")] = None,
     number_type: Annotated[Path | None, Option(help="0 for copy or 1 for reasoning, one a line.")] = None,
+    device: options.Device = None,
 ) -> None:
     """Score filled blanks or whole headlines, as the shared task does."""
     if (task or task_of_files(gold, predictions)) == "fill":

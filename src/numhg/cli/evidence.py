@@ -6,8 +6,8 @@ from rich.table import Table
 from rich.text import Text
 
 from numhg.cli.terminal import safe
-from numhg.data.output import Record
 from numhg.derive.explain import STEP_TITLES, passages
+from numhg.io.output import Record
 from numhg.quantities import Span, read_article
 
 

@@ -8,15 +8,17 @@ from typer import Exit, Option
 from numhg.cli import options
 from numhg.cli.rows import observed
 from numhg.cli.terminal import say
-from numhg.data.example import task_columns, task_of
-from numhg.data.fetch import data_file
-from numhg.data.output import JSON_FORMATS, check_output
-from numhg.data.tables import count_rows
+from numhg.dataset.example import task_columns, task_of
+from numhg.dataset.fetch import data_file
 from numhg.errors import InputError, needs_extra
-from numhg.models.generator import CONCURRENCY, MAX_SAMPLES, LanguageModel
-from numhg.training.build import write_training_set
-from numhg.training.prefer import preference_pairs
-from numhg.training.recipe import ModelRecipe, read_recipe
+from numhg.io.output import JSON_FORMATS, check_output
+from numhg.io.tables import count_rows
+from numhg.llm.generator import CONCURRENCY, MAX_SAMPLES
+from numhg.llm.language_model import LanguageModel
+from numhg.paper.build import write_training_set
+from numhg.paper.prefer import preference_pairs
+from numhg.paper.recipe import read_recipe
+from numhg.training.recipe import read_table
 
 
 def prefer(
@@ -33,6 +35,7 @@ def prefer(
     concurrency: options.Concurrency = CONCURRENCY,
     news_column: options.NewsColumn = None,
     headline_column: options.HeadlineColumn = None,
+    device: options.Device = None,
 ) -> None:
     """Make DPO pairs from a model's wrong answers, ungrounded calculations and unsupported numbers."""
     check_output(output, data, JSON_FORMATS)
@@ -58,17 +61,16 @@ def run(
     ] = None,
     model: options.OtherModel = None,
     trust_remote_code: options.TrustRemoteCode = False,
+    device: options.Device = None,
 ) -> None:
     """Run the paper's ablation: train and score each arm of a recipe. Run again, it goes on."""
-    plan = read_recipe(recipe, model, trust_remote_code=trust_remote_code)
-    if not isinstance(plan, ModelRecipe) or (data and not data.is_dir()):
+    if read_table(recipe).get("kind") in ("ranker", "writer") or (data and not data.is_dir()):
         raise InputError("`numhg run` takes an sft recipe, and as --data a folder")
+    plan = read_recipe(recipe, model, trust_remote_code=trust_remote_code)
     output = output or Path("runs", f"{recipe.stem}-ablation")
-    with needs_extra("train"):
-        import matplotlib  # noqa: F401
-
-        from numhg.experiment.report import tables
-        from numhg.experiment.stages import Experiment
+    with needs_extra("train", "matplotlib"):
+        from numhg.paper.experiment import Experiment
+        from numhg.paper.report import tables
     train, test = data_file(data, plan.data.train), data_file(data, plan.experiment.test)
     if outcomes := Experiment(plan, train, test, output, lambda total: observed(total, test)).run():
         print(tables(outcomes), end="")

@@ -6,55 +6,44 @@ from typing import Annotated
 from rich.text import Text
 from typer import Argument, Exit, Option
 
+from numhg.cli import options
 from numhg.cli.evidence import add_steps, facts_table, highlighted_passages
-from numhg.cli.options import (
-    AnswersFile,
-    AnyModel,
-    BaseUrl,
-    Concurrency,
-    DateColumn,
-    HeadlineColumn,
-    JsonOrText,
-    NewsColumn,
-    OneArticle,
-    PromptFormFile,
-    PublicationDate,
-)
 from numhg.cli.rows import file_or_article, run_file, run_one
 from numhg.cli.terminal import safe, show
-from numhg.data.output import Record
-from numhg.data.tables import Row
+from numhg.io.output import Record
+from numhg.io.tables import Row
 from numhg.jobs.fill import Filler
-from numhg.models.generator import CONCURRENCY
+from numhg.llm.generator import CONCURRENCY
 from numhg.quantities import read_blank
 from numhg.quantities.dates import read_publication_date
 
 
 def fill(
     data: Annotated[Path | None, Argument(help="A file of articles and masked headlines.")] = None,
-    article: OneArticle = None,
+    article: options.OneArticle = None,
     headline: Annotated[str | None, Option(help="Its headline, with ____ or [MASK] for the number.")] = None,
-    output: AnswersFile = None,
-    as_json: JsonOrText = None,
-    date: PublicationDate = None,
-    news_column: NewsColumn = None,
-    headline_column: HeadlineColumn = None,
-    date_column: DateColumn = None,
-    model: AnyModel = None,
-    base_url: BaseUrl = None,
+    output: options.AnswersFile = None,
+    as_json: options.JsonOrText = None,
+    date: options.PublicationDate = None,
+    news_column: options.NewsColumn = None,
+    headline_column: options.HeadlineColumn = None,
+    date_column: options.DateColumn = None,
+    model: options.AnyModel = None,
+    base_url: options.BaseUrl = None,
     samples: Annotated[int, Option(help="How many of a language model's replies to vote over.")] = 1,
     raw: Annotated[
         bool, Option("--raw", help="Give a language model's answer untouched, as the paper scored it.")
     ] = False,
-    prompt_form: PromptFormFile = None,
-    concurrency: Concurrency = CONCURRENCY,
+    prompt_form: options.PromptFormFile = None,
+    concurrency: options.Concurrency = CONCURRENCY,
+    device: options.Device = None,
 ) -> None:
     """Fill a headline's missing number, with the calculation and the evidence."""
     filler = Filler(
         model, base_url=base_url, samples=samples, raw=raw, prompt_form=prompt_form, concurrency=concurrency
     )
     named = {"news": news_column, "masked headline": headline_column, "date": date_column}
-    job = filler.job(named, read_publication_date(date) if date else None)
+    job = filler.batch(named, read_publication_date(date) if date else None)
     if isinstance(source := file_or_article(data, article, headline), Path):
         raise Exit(min(run_file(job, source, output, as_json, _show), 1))
     run_one(job, *source, output, as_json, _show)

@@ -5,8 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from numhg.data.example import Task
-from numhg.training.build import FileForm
+from numhg.dataset.example import Task
+from numhg.llm.demonstrations import FileForm
+from numhg.nn.device import choose_device
 
 Data = Annotated[Path, Argument(help="A file of rows: .json, .jsonl, .csv, .tsv, .xlsx or .parquet.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
@@ -60,4 +61,8 @@ RunFolder = Annotated[
 OtherModel = Annotated[str | None, Option(help="A hub name or folder, in place of the recipe's model.")]
 TrustRemoteCode = Annotated[
     bool, Option("--trust-remote-code", help="Let a model whose recipe asks for it run its own code.")
+]
+Device = Annotated[
+    str | None,
+    Option(callback=choose_device, help="auto, cpu, cuda or cuda:N. The default is a GPU if there is one."),
 ]

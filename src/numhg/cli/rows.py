@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from itertools import starmap
 from pathlib import Path
 
-from numhg.batch import Job, Observer, journalled, stream
 from numhg.cli.terminal import progress, say
-from numhg.data.documents import read_document
-from numhg.data.output import ROW_FORMATS, Record, check_cells, check_output, json_line, write_rows
-from numhg.data.tables import Row, count_rows, read_rows
 from numhg.errors import InputError, NumhgError
+from numhg.io.documents import read_document
+from numhg.io.output import ROW_FORMATS, Record, check_cells, check_output, json_line, write_rows
+from numhg.io.tables import Row, count_rows, read_rows
+from numhg.jobs.batch import Batch, Observer, journalled, stream
 
 _ERRORS_SHOWN = 20
 
@@ -40,7 +40,7 @@ def observed(
 
 
 def run_file(
-    job: Job,
+    job: Batch,
     source: Path,
     output: Path | None,
     as_json: bool | None,
@@ -81,7 +81,7 @@ def run_file(
 
 
 def run_one(
-    job: Job,
+    job: Batch,
     article: Path,
     more: Sequence[str],
     output: Path | None,
@@ -120,5 +120,5 @@ def file_or_article(
     return article, given
 
 
-def _check_output(job: Job, output: Path, source: Path) -> None:
+def _check_output(job: Batch, output: Path, source: Path) -> None:
     check_output(output, source, (*ROW_FORMATS, ".txt") if job.line_field else ROW_FORMATS)

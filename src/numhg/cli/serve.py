@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
+from numhg.cli import options
 from numhg.errors import needs_extra
 
 
@@ -18,6 +19,7 @@ def serve(
         list[str] | None,
         Option(metavar="NAME", help="A host name by which people reach the server. It may be repeated."),
     ] = None,
+    device: options.Device = None,
 ) -> None:
     """Serve the editors' page and the HTTP API."""
     with needs_extra("serve"):

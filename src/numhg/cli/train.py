@@ -5,17 +5,21 @@ from typing import Annotated
 
 from typer import Option
 
-from numhg.cli.options import OtherModel, Recipe, RunFolder, TrustRemoteCode
+from numhg.cli import options
 from numhg.cli.terminal import say
-from numhg.data.fetch import data_file, data_folder
-from numhg.errors import needs_extra
-from numhg.training.recipe import RankerRecipe, WriterRecipe, read_recipe
+from numhg.dataset.fetch import data_file, data_folder
+from numhg.errors import InputError, needs_extra
+from numhg.paper.corpus import read_corpus
+from numhg.paper.recipe import ModelData, read_recipe
+from numhg.ranker.train.recipe import RankerRecipe
+from numhg.training.recipe import read_table, validated
 from numhg.training.runs import occupied
+from numhg.writer.train.recipe import WriterRecipe
 
 
 def train(
-    recipe: Recipe,
-    output: RunFolder = None,
+    recipe: options.Recipe,
+    output: options.RunFolder = None,
     data: Annotated[
         Path | None,
         Option(
@@ -23,30 +27,37 @@ def train(
             "or a labelled file, a steps file, a built set or preference pairs."
         ),
     ] = None,
-    model: OtherModel = None,
-    trust_remote_code: TrustRemoteCode = False,
+    model: options.OtherModel = None,
+    trust_remote_code: options.TrustRemoteCode = False,
+    device: options.Device = None,
 ) -> None:
     """Train a model from a recipe. Run again, an interrupted run goes on from its last checkpoint."""
-    plan = read_recipe(recipe, model, trust_remote_code=trust_remote_code)
-    output = output or Path("runs", recipe.stem)
-    if isinstance(plan, RankerRecipe):
-        if output.exists() and any(output.iterdir()):
-            raise occupied(output, "a run")
-        with needs_extra("train"):
-            import accelerate
-
-            from numhg.training.ranker import train_ranker
-        train_ranker(plan, data_folder(data), output)
-    elif isinstance(plan, WriterRecipe):
-        with needs_extra("train"):
-            import accelerate  # noqa: F401
-
-            from numhg.training.writer import train_writer
-        train_writer(plan, data_file(data, plan.data.train), output)
+    table, output = read_table(recipe), output or Path("runs", recipe.stem)
+    if (kind := table.get("kind")) in ("ranker", "writer") and model:
+        raise InputError(f"{recipe}: a {kind}'s base is named in its recipe, not with --model")
+    if kind == "ranker":
+        _ranker(validated(RankerRecipe, table, recipe), data, output)
+    elif kind == "writer":
+        _writer(validated(WriterRecipe, table, recipe), data, output)
     else:
-        with needs_extra("train"):
-            import matplotlib  # noqa: F401
-
-            from numhg.training.finetune import finetune
+        plan = read_recipe(recipe, model, trust_remote_code=trust_remote_code)
+        with needs_extra("train", "matplotlib"):
+            from numhg.paper.finetune import finetune
         finetune(plan, data_file(data, plan.data.train), output)
     say(f"Done: the model is in {output}. Use it with --model {output}")
+
+
+def _ranker(plan: RankerRecipe, data: Path | None, output: Path) -> None:
+    if output.exists() and any(output.iterdir()):
+        raise occupied(output, "a run")
+    with needs_extra("train", "accelerate"):
+        from numhg.ranker.train.run import train_ranker
+    train_ranker(plan, data_folder(data), output)
+
+
+def _writer(plan: WriterRecipe, data: Path | None, output: Path) -> None:
+    with needs_extra("train", "accelerate"):
+        from numhg.writer.train.run import train_writer
+    file = data_file(data, plan.data.train)
+    wanted = ModelData(task="headline", **plan.data.model_dump(include={"rows", "validation_rows"}))
+    train_writer(plan, file, read_corpus(file, wanted, plan.seed), output)

@@ -10,12 +10,12 @@ from numhg.cli import options
 from numhg.cli.evidence import add_steps, facts_table, highlighted_passages
 from numhg.cli.rows import file_or_article, run_file, run_one
 from numhg.cli.terminal import safe, say, show
-from numhg.data.output import Record
-from numhg.data.tables import Row
-from numhg.jobs.drafts import MAX_CHARS
+from numhg.io.output import Record
+from numhg.io.tables import Row
 from numhg.jobs.write import ALTERNATIVES, SAMPLES, Writer
-from numhg.models.generator import CONCURRENCY
+from numhg.llm.generator import CONCURRENCY
 from numhg.quantities.dates import read_publication_date
+from numhg.writer.drafts import MAX_CHARS
 
 
 def write(
@@ -36,6 +36,7 @@ def write(
     samples: Annotated[int, Option(help="How many headlines a language model drafts.")] = SAMPLES,
     prompt_form: options.PromptFormFile = None,
     concurrency: options.Concurrency = CONCURRENCY,
+    device: options.Device = None,
 ) -> None:
     """Write a headline whose numbers pass the check. Its names and other claims are not checked."""
     writer = Writer(
@@ -48,7 +49,7 @@ def write(
         prompt_form=prompt_form,
         concurrency=concurrency,
     )
-    job = writer.job(
+    job = writer.batch(
         {"news": news_column, "date": date_column}, read_publication_date(date) if date else None
     )
     noted = 0

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 
 from numhg.derive.candidates import restatements
 from numhg.derive.ground import Derivation, same_answer
@@ -22,7 +23,7 @@ _NO_AMOUNT = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Figure:
     """`text` is how a headline puts it: "$222K", where the derivation's answer is 222."""
 
@@ -40,9 +41,13 @@ class Figure:
         undated = (q for q in sources if q.kind not in ("year", "month", "date"))
         return next(undated, max(sources, key=lambda q: q.span.start))
 
+    @cached_property
+    def claim(self) -> Claim:
+        return read_claims(self.text)[0]
+
     def is_in(self, headline: str) -> bool:
         """Whether a headline has this figure, or the number that it rounds. 5 is not $5M, nor May 5."""
-        own, source = read_claims(self.text)[0], self.source
+        own, source = self.claim, self.source
         values = {
             abs(own.quantity.value),
             *([] if is_arithmetic(self.derivation.calculation) else [abs(source.value)]),
@@ -113,7 +118,7 @@ def named(number: str | Span, article: Article) -> list[Figure]:
         for figure in figures_of(article, alike)
         if same_answer(figure.answer.lstrip("-"), claim.answer)
         and (wanted.value >= 0 or figure.source.value < 0)
-        if wanted.scale == 1 or read_claims(figure.text)[0].quantity.value == wanted.value
+        if wanted.scale == 1 or figure.claim.quantity.value == wanted.value
     ]
     if found := [figure for figure in found if figure.source.value == wanted.value] or found:
         return [figure for figure in found if figure.source.form != "implied"] or found

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from numhg.data.columns import Columns
-from numhg.data.example import Task
-from numhg.data.tables import first_row, read_rows
+from numhg.dataset.example import Task
 from numhg.errors import InputError
+from numhg.io.columns import Columns
+from numhg.io.tables import first_row, read_rows
 
 _MOST_ANSWER_WORDS = 2
 _ANY = Columns((), ("ans", "headline", "alternatives", "error"), at_least_one=True)

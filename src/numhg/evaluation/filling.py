@@ -4,15 +4,15 @@ import math
 from dataclasses import dataclass
 from pathlib import Path
 
-from numhg.data.columns import Columns
-from numhg.data.example import Example, read_examples
-from numhg.data.tables import read_rows
+from numhg.dataset.example import Example, read_examples
 from numhg.derive import same_answer
 from numhg.derive.execute import read_operand
 from numhg.derive.tree import OPERATORS
 from numhg.errors import InputError
 from numhg.evaluation.files import check_count, is_lines, read_lines
 from numhg.evaluation.scores import Score, share
+from numhg.io.columns import Columns
+from numhg.io.tables import read_rows
 
 METHOD = "exact match, thousands commas ignored; 95% Wilson interval"
 _GOLD = Columns(("ans",), ("calculation", "masked headline"))

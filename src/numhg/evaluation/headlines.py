@@ -9,17 +9,17 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Self
 
-from numhg.data.columns import Columns
-from numhg.data.example import Example
-from numhg.data.tables import Row, each_row
+from numhg.dataset.example import Example
 from numhg.errors import InputError
 from numhg.evaluation.files import check_count, is_lines, read_lines
 from numhg.evaluation.scores import Mean, Score, share
+from numhg.io.columns import Columns
+from numhg.io.tables import Row, each_row
 from numhg.jobs.check import Checker
 from numhg.jobs.results import Check
 from numhg.quantities.claims import Claim, read_claims
-from numhg.verify.names import is_idiom
-from numhg.verify.verdicts import FLAGGED
+from numhg.verdicts.finding import FLAGGED
+from numhg.verdicts.names import is_idiom
 
 # What the shared task counts as a numeral, first match first: 1,500, then 2.5 or 9/11, then 7.
 NUMERAL = re.compile(r"\d{1,3}(?:,\d{3})+|\d+[/.]?\d+|\d+")

@@ -12,9 +12,10 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 
-from numhg.batch import chunks
 from numhg.evaluation.scores import Mean
-from numhg.models.pretrained import loading
+from numhg.iteration import chunks
+from numhg.nn.device import device
+from numhg.nn.hub import loading
 
 _MAX_TOKENS = 128
 _AT_ONCE = 32
@@ -91,9 +92,7 @@ def _weights(tokenizer: Any, texts: list[list[int]]) -> Iterator[Tensor]:
 def _load(name: str) -> tuple[Any, Any]:
     with loading(name):
         encoder = AutoModel.from_pretrained(name, dtype=torch.float32)
-        return AutoTokenizer.from_pretrained(name), encoder.to(
-            "cuda" if torch.cuda.is_available() else "cpu"
-        ).eval()
+        return AutoTokenizer.from_pretrained(name), encoder.to(device()).eval()
 
 
 def _ids(tokenizer: Any, texts: Sequence[str]) -> list[list[int]]:

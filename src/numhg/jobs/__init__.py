@@ -1,1 +1,1 @@
-"""What the product does with derivations."""
+"""Fill, check and write; their results; the batch runner."""

@@ -7,22 +7,23 @@ from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, Self
 
-from numhg.data.columns import Columns
 from numhg.derive.tree import is_arithmetic
 from numhg.errors import InputError, NumhgError
-from numhg.jobs.common import Date, Solver, dated_article, without_opening
+from numhg.io.columns import Columns
+from numhg.jobs.base import Date, Job, dated_article, without_opening
 from numhg.jobs.ranked import by_size, rank
 from numhg.jobs.results import Check
-from numhg.models.question import Question
-from numhg.models.store import BUILT_IN, RANKER, fingerprint
+from numhg.nn.store import fingerprint
 from numhg.quantities import Article
 from numhg.quantities.claims import Claim, read_claims
 from numhg.quantities.lexicon import ODDS
-from numhg.verify import rules
-from numhg.verify.bases import exact_form
-from numhg.verify.names import as_name, is_idiom
-from numhg.verify.verdicts import FLAGGED, Finding
-from numhg.verify.weigh import SHARES, Strictness, Weighing
+from numhg.ranker import RANKER
+from numhg.ranker.question import Question
+from numhg.verdicts import rules
+from numhg.verdicts.candidates import exact_form
+from numhg.verdicts.finding import FLAGGED, Finding
+from numhg.verdicts.names import as_name, is_idiom
+from numhg.verdicts.weigh import SHARES, Strictness, Weighing
 
 MAX_CLAIMS = 20
 
@@ -55,7 +56,7 @@ class Checked:
     findings: list[tuple[Claim, Finding]]
 
 
-class Checker(Solver[Proposal, Check]):
+class Checker(Job[Proposal, Check]):
     """Checks any number of headlines with one model, which is loaded when a number first needs it.
 
     `model` is the folder of a ranker that `numhg train` made. Without it, the built-in one runs.
@@ -72,7 +73,7 @@ class Checker(Solver[Proposal, Check]):
             raise InputError(f"the strictness must be one of {', '.join(SHARES)}")
         if model and not RANKER.is_in(model):
             raise InputError(f"{model}: not the folder of a ranker, which is the only model that can check")
-        self._model, self._strictness = Path(model or BUILT_IN), strictness
+        self._model, self._strictness = Path(model or RANKER.built_in), strictness
 
     def check(self, news: str, headline: str, *, date: Date = None) -> Check:
         """`date` is the publication date, where the article has no dateline.

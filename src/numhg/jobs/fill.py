@@ -5,20 +5,22 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from numhg.data.columns import Columns
 from numhg.errors import InputError, NumhgError
-from numhg.jobs.common import Date, Solver, dated_article
-from numhg.jobs.generated import GeneratedSolver
+from numhg.io.columns import Columns
+from numhg.jobs.base import Date, Job, dated_article
+from numhg.jobs.generated import GeneratedFiller
 from numhg.jobs.ranked import fill_ranked
 from numhg.jobs.results import Fill
-from numhg.models.generator import CONCURRENCY, LanguageModel
-from numhg.models.store import BUILT_IN, RANKER, fingerprint
+from numhg.llm.generator import CONCURRENCY
+from numhg.llm.language_model import LanguageModel
+from numhg.nn.store import fingerprint
 from numhg.quantities import Article, Blank, read_blank
+from numhg.ranker import RANKER
 
 Request = tuple[Article, Blank]
 
 
-class Filler(Solver[Request, Fill]):
+class Filler(Job[Request, Fill]):
     """Fills any number of blanks with one model, which is loaded on first use.
 
     Without `model`, the built-in ranker runs. Otherwise it is a folder or a hub name, or with
@@ -40,10 +42,10 @@ class Filler(Solver[Request, Fill]):
         prompt_form: str | Path | None = None,
         concurrency: int = CONCURRENCY,
     ) -> None:
-        self._model, self._generated = model or BUILT_IN, None
+        self._model, self._generated = model or RANKER.built_in, None
         if model and (base_url or not RANKER.is_in(model)):
             self._language_model = LanguageModel(str(model), "fill", base_url, prompt_form, concurrency)
-            self._generated = GeneratedSolver(self._language_model, samples, raw=raw)
+            self._generated = GeneratedFiller(self._language_model, samples, raw=raw)
         elif base_url or samples != 1 or raw or prompt_form:
             raise InputError("a base URL, samples, raw answers and a prompt form need a language model")
         self._fields = tuple(field.name for field in fields(Fill) if self._generated or field.name != "reply")

@@ -12,13 +12,14 @@ from numhg.derive.trace import trace
 from numhg.derive.tree import is_arithmetic
 from numhg.errors import NumhgError
 from numhg.jobs.results import Fill
-from numhg.models.generator import LanguageModel, Reply, checked_samples
-from numhg.prompts.layout import Prompt
-from numhg.prompts.replies import read_number, read_reply
+from numhg.llm.generator import Reply, checked_samples
+from numhg.llm.language_model import LanguageModel
+from numhg.llm.layout import Prompt
+from numhg.llm.replies import read_number, read_reply
 from numhg.quantities import Article, Blank
 
 
-class GeneratedSolver:
+class GeneratedFiller:
     """The first sample is greedy. With `raw`, no calculation changes an answer or weighs in the vote."""
 
     def __init__(self, model: LanguageModel, samples: int, *, raw: bool) -> None:

@@ -6,12 +6,12 @@ from typing import TypeVar
 
 from numhg.derive.explain import explain, explain_absence
 from numhg.jobs.results import Fill
-from numhg.models.question import Question
-from numhg.models.store import RANKER
 from numhg.quantities import Article, Blank
-from numhg.verify.roles import miscount, role
-from numhg.verify.sums import with_whole_tolls
-from numhg.verify.weigh import NOTHING_WEIGHT
+from numhg.ranker import RANKER
+from numhg.ranker.question import Question
+from numhg.verdicts.roles import miscount, role
+from numhg.verdicts.sums import with_whole_tolls
+from numhg.verdicts.weigh import NOTHING_WEIGHT
 
 Item = TypeVar("Item")
 

@@ -8,7 +8,7 @@ from numhg.derive import Derivation, same_answer
 from numhg.derive.explain import Steps, in_words, passages
 from numhg.errors import NumhgError
 from numhg.quantities import Article, Blank, Span
-from numhg.verify.verdicts import FLAGGED, Finding, Verdict, edited
+from numhg.verdicts.finding import FLAGGED, Finding, Verdict, edited
 
 UNVERIFIED_CONFIDENCE = 0.4  # the most that an answer can have with no evidence behind it
 

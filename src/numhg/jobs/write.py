@@ -1,30 +1,34 @@
 """Write a headline: draft several, check every number, mend or drop the wrong ones, and rank the rest."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
-from numhg.data.columns import Columns
 from numhg.derive.figures import named, read_number
 from numhg.errors import InputError, NumhgError
+from numhg.io.columns import Columns
+from numhg.jobs.base import Date, Job, dated_article
 from numhg.jobs.check import Checker
-from numhg.jobs.common import Date, Solver, dated_article
-from numhg.jobs.desk import Desk
-from numhg.jobs.drafts import MAX_CHARS, Attempt, Brief, Draft, from_language_model, from_writer
+from numhg.jobs.prompted import from_language_model
 from numhg.jobs.results import Write
-from numhg.models.generator import CONCURRENCY, LanguageModel, checked_samples
-from numhg.models.store import BUILT_IN, WRITER, fingerprint
+from numhg.jobs.vetting import Vetting
+from numhg.llm.generator import CONCURRENCY, checked_samples
+from numhg.llm.language_model import LanguageModel
+from numhg.nn.store import fingerprint
 from numhg.quantities import Span
 from numhg.quantities.blank import MAX_HEADLINE_CHARS
+from numhg.writer import WRITER
+from numhg.writer.drafts import MAX_CHARS, Attempt, Brief, Draft
 
 ALTERNATIVES, MAX_ALTERNATIVES = 2, 10
 LEAST_MAX_CHARS = 20
 SAMPLES = 5
 
 
-class Writer(Solver[Brief, Write]):
+class Writer(Job[Brief, Write]):
     """Writes any number of headlines with one model, which is loaded on first use.
 
     Without `model`, the built-in writer runs. Otherwise it is a folder or a hub name, or with `base_url`
@@ -57,7 +61,7 @@ class Writer(Solver[Brief, Write]):
         )
         if isinstance(self._number, str):
             read_number(self._number)
-        self._model, self._alternatives, self._max_chars = model or BUILT_IN, alternatives, max_chars
+        self._model, self._alternatives, self._max_chars = model or WRITER.built_in, alternatives, max_chars
         # A figure that the model did not choose is the likeliest to be said of the wrong thing.
         self._checker = Checker(strictness="normal" if number is None else "strict")
         self._samples = checked_samples(samples)
@@ -95,25 +99,24 @@ class Writer(Solver[Brief, Write]):
         return Brief(article, tuple(figures), self._alternatives, self._max_chars)
 
     def _solve(self, requests: Sequence[Brief]) -> list[Write | NumhgError]:
-        desks = [Desk(brief) for brief in requests]
+        vettings, drafter = [Vetting(brief) for brief in requests], self._drafter()
         for attempt in get_args(Attempt):
-            for desk in desks if attempt == "numberless" else ():
-                desk.fall_back()
-            waiting = [desk for desk in desks if desk.needs_drafts]
-            for desk, drafts in zip(waiting, self._draft([d.brief for d in waiting], attempt), strict=True):
-                desk.receive(drafts, attempt)
-            while picked := [(desk, pick) for desk in desks if (pick := desk.pick())]:
+            unmet = [vetting for vetting in vettings if not vetting.passed]
+            if idle := [vetting for vetting in unmet if not (vetting.error or vetting.waiting(attempt))]:
+                for vetting, drafts in zip(idle, drafter([v.brief for v in idle], attempt), strict=True):
+                    vetting.receive(drafts)
+            while picked := [(vetting, pick) for vetting in unmet if (pick := vetting.pick(attempt))]:
                 verdicts = self._checker.examine([proposal for _, (_, proposal) in picked])
-                for (desk, (draft, _)), checked in zip(picked, verdicts, strict=True):
-                    desk.judge(draft, checked)
-        return [desk.result() for desk in desks]
+                for (vetting, (draft, _)), checked in zip(picked, verdicts, strict=True):
+                    vetting.judge(draft, checked)
+        return [vetting.result() for vetting in vettings]
 
-    def _draft(self, briefs: Sequence[Brief], attempt: Attempt) -> Sequence[list[Draft] | NumhgError]:
-        if not briefs:
-            return []
+    def _drafter(self) -> Callable[[Sequence[Brief], Attempt], Sequence[list[Draft] | NumhgError]]:
         if self._language_model:
-            return from_language_model(self._language_model, self._samples, briefs, attempt)
-        return from_writer(Path(self._model), briefs, attempt)
+            return partial(from_language_model, self._language_model, self._samples)
+        from numhg.writer.drafting import Drafter
+
+        return Drafter(WRITER.load(Path(self._model)))
 
 
 def write(

@@ -1,1 +1,1 @@
-"""Making training data and training on it. Needs the `train` extra."""
+"""What every kind of training shares: recipes, run folders, progress."""

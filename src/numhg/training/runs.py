@@ -10,8 +10,8 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ValidationError
 
-from numhg.data.atomic import write_text
 from numhg.errors import InputError
+from numhg.io.atomic import write_text
 
 RECORD_FILE = "run.json"
 _LIBRARIES = ("cot-numhg", "torch", "transformers", "trl", "peft", "accelerate")

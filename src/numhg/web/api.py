@@ -11,15 +11,15 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 from starlette.responses import Response, StreamingResponse
 
-from numhg.batch import Job
-from numhg.data.documents import read_document
-from numhg.data.output import Record, json_line
-from numhg.data.tables import rows_of
-from numhg.data.upload import Upload
 from numhg.derive.figures import figures_of
 from numhg.errors import InputError
+from numhg.io.documents import read_document
+from numhg.io.output import Record, json_line
+from numhg.io.tables import rows_of
+from numhg.io.upload import Upload
+from numhg.jobs.base import Job, dated_article
+from numhg.jobs.batch import Batch
 from numhg.jobs.check import Checker
-from numhg.jobs.common import Solver, dated_article
 from numhg.jobs.fill import Filler
 from numhg.jobs.results import Fill, Write
 from numhg.jobs.write import Writer
@@ -50,13 +50,15 @@ class Json(Response):
 @router.post("/fill", response_model=Fill)
 async def fill(asked: schemas.FillOne, request: Request) -> Json:
     """Fill a headline's blank."""
-    return await _one(request, _job(Filler(), asked), asked.news, asked.masked_headline)
+    return await _one(request, _batch(Filler(), asked), asked.news, asked.masked_headline)
 
 
 @router.post("/check", response_model=schemas.CheckRecord)
 async def check(asked: schemas.CheckOne, request: Request) -> Json:
     """Check each number in a headline."""
-    return await _one(request, _job(Checker(strictness=asked.strictness), asked), asked.news, asked.headline)
+    return await _one(
+        request, _batch(Checker(strictness=asked.strictness), asked), asked.news, asked.headline
+    )
 
 
 @router.post("/write", response_model=Write)
@@ -68,13 +70,15 @@ async def write(asked: schemas.WriteOne, request: Request) -> Json:
 @router.post("/fill/batch", response_model=schemas.Rows)
 async def fill_batch(asked: schemas.FillMany, request: Request) -> Json:
     """Fill the blank of each row."""
-    return Json({"rows": await _many(request, _job(Filler(), asked), asked.rows)})
+    return Json({"rows": await _many(request, _batch(Filler(), asked), asked.rows)})
 
 
 @router.post("/check/batch", response_model=schemas.Rows)
 async def check_batch(asked: schemas.CheckMany, request: Request) -> Json:
     """Check the headline of each row."""
-    return Json({"rows": await _many(request, _job(Checker(strictness=asked.strictness), asked), asked.rows)})
+    return Json(
+        {"rows": await _many(request, _batch(Checker(strictness=asked.strictness), asked), asked.rows)}
+    )
 
 
 @router.post("/write/batch", response_model=schemas.Rows)
@@ -108,7 +112,7 @@ async def check_file(asked: Annotated[schemas.CheckFile, Query()], request: Requ
     file's `name` and `base64`, or an `error`.
     """
     named = {"news": asked.news_column, "headline": asked.headline_column, "date": asked.date_column}
-    job, content = _job(Checker(strictness=asked.strictness), asked, named), await _file(request)
+    job, content = _batch(Checker(strictness=asked.strictness), asked, named), await _file(request)
     rows = await run_in_threadpool(lambda: sheets.read_sheet(Upload(asked.name, content), job))
     return StreamingResponse(
         sheets.progress(asked.name, rows, job, _lane(request, job)), media_type="application/x-ndjson"
@@ -147,29 +151,29 @@ async def _file(request: Request) -> bytes:
     return await request.body()
 
 
-def _job(solver: Solver[Any, Any], asked: schemas.Dated, named: dict[str, str | None] | None = None) -> Job:
-    return solver.job(named or {}, read_publication_date(asked.date) if asked.date else None)
+def _batch(job: Job[Any, Any], asked: schemas.Dated, named: dict[str, str | None] | None = None) -> Batch:
+    return job.batch(named or {}, read_publication_date(asked.date) if asked.date else None)
 
 
-def _writing(asked: schemas.WriteOptions) -> Job:
-    return _job(
+def _writing(asked: schemas.WriteOptions) -> Batch:
+    return _batch(
         Writer(number=asked.number, alternatives=asked.alternatives, max_chars=asked.max_chars), asked
     )
 
 
-def _lane(request: Request, job: Job) -> Lane:
+def _lane(request: Request, job: Batch) -> Lane:
     lane: Lane = request.app.state.lanes["write" if job.settings["job"] == "write" else "check"]
     return lane
 
 
-async def _one(request: Request, job: Job, *texts: str) -> Json:
+async def _one(request: Request, job: Batch, *texts: str) -> Json:
     (record,) = await _many(request, job, [dict(zip(job.columns.needed, texts, strict=True))])
     if "error" in record:
         raise InputError(record["error"])
     return Json(record)
 
 
-async def _many(request: Request, job: Job, items: Sequence[Any]) -> list[Record]:
+async def _many(request: Request, job: Batch, items: Sequence[Any]) -> list[Record]:
     """A client that hangs up, as the page does when its user types on, takes its rows out of the queue."""
     rows = list(rows_of(((f"row {i}", item) for i, item in enumerate(items, 1)), job.columns))
     results = asyncio.gather(*map(asyncio.wrap_future, _lane(request, job).submit(job, rows)))

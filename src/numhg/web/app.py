@@ -17,10 +17,11 @@ from starlette.responses import FileResponse, JSONResponse
 from starlette.staticfiles import StaticFiles
 
 from numhg.errors import InputError, NumhgError
-from numhg.models.store import BUILT_IN, RANKER, WRITER
+from numhg.ranker import RANKER
 from numhg.web import api, schemas
 from numhg.web.guard import TOO_LARGE, Guard, check_exposure, refusal
 from numhg.web.lanes import BusyError, Cores, Lane
+from numhg.writer import WRITER
 
 log = logging.getLogger(__name__)
 
@@ -101,9 +102,9 @@ def serve(host: str, port: int, names: Sequence[str], token: str) -> None:
         raise NumhgError(f"cannot listen on {host}, port {port}: {error.strerror}") from None
     with listener:
         log.info("Loading the models")
-        RANKER.load(BUILT_IN)
+        RANKER.load(RANKER.built_in)
         try:
-            WRITER.load(BUILT_IN)
+            WRITER.load(WRITER.built_in)
         except NumhgError as error:
             log.warning("fill and check will work, but not write: %s", error)
         address, port = listener.getsockname()[:2]

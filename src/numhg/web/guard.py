@@ -11,8 +11,8 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from numhg.data.upload import MAX_FILE_BYTES
 from numhg.errors import InputError
+from numhg.io.upload import MAX_FILE_BYTES
 from numhg.web.lanes import log_without_text
 
 TOKEN_VARIABLE = "NUMHG_TOKEN"

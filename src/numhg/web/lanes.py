@@ -9,11 +9,13 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 
-from numhg.batch import Job
-from numhg.data.output import Record, json_line
-from numhg.data.tables import Row
+import torch
+
 from numhg.errors import NumhgError
-from numhg.jobs.common import CHUNK
+from numhg.io.output import Record, json_line
+from numhg.io.tables import Row
+from numhg.jobs.base import CHUNK
+from numhg.jobs.batch import Batch
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +31,7 @@ class BusyError(NumhgError):
 class _Ticket:
     """One request's rows. Those of tickets with the same `settings` can share a batch."""
 
-    job: Job
+    job: Batch
     settings: str
     rows: deque[tuple[Row, Future[Record]]]
 
@@ -42,8 +44,6 @@ class Cores:
     busy_until: dict[str, float] = field(default_factory=dict)
 
     def take(self, lane: str) -> None:
-        import torch
-
         self.busy_until[lane] = float("inf")
         busy = sum(until > time.monotonic() for until in list(self.busy_until.values()))
         torch.set_num_threads(max(1, self.total // busy))
@@ -66,7 +66,7 @@ class Lane:
         with self._changed:
             return sum(not future.cancelled() for ticket in self._tickets for _, future in ticket.rows)
 
-    def submit(self, job: Job, rows: Sequence[Row], *, patient: bool = False) -> list[Future[Record]]:
+    def submit(self, job: Batch, rows: Sequence[Row], *, patient: bool = False) -> list[Future[Record]]:
         """Cancel a future to withdraw its row. A `patient` caller sends few, and is never refused."""
         futures = [Future[Record]() for _ in rows]
         with self._changed:
@@ -96,7 +96,7 @@ class Lane:
             self._do(*self._next_batch())
             self.cores.leave(self.name)
 
-    def _next_batch(self) -> tuple[Job, list[tuple[Row, Future[Record]]]]:
+    def _next_batch(self) -> tuple[Batch, list[tuple[Row, Future[Record]]]]:
         with self._changed:
             first, batch = self._tickets[0], list[tuple[Row, Future[Record]]]()
             while len(batch) < CHUNK and (
@@ -109,7 +109,7 @@ class Lane:
                     self._tickets.append(ticket)
             return first.job, batch
 
-    def _do(self, job: Job, batch: Sequence[tuple[Row, Future[Record]]]) -> None:
+    def _do(self, job: Batch, batch: Sequence[tuple[Row, Future[Record]]]) -> None:
         try:
             results = list(job.work(row for row, _ in batch))
         except NumhgError as error:  # such as a model that cannot be downloaded

@@ -5,12 +5,12 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
-from numhg.jobs.drafts import MAX_CHARS
 from numhg.jobs.results import Check
 from numhg.jobs.write import ALTERNATIVES, LEAST_MAX_CHARS, MAX_ALTERNATIVES
 from numhg.quantities import Span
 from numhg.quantities.blank import MAX_HEADLINE_CHARS
-from numhg.verify.weigh import Strictness
+from numhg.verdicts.weigh import Strictness
+from numhg.writer.drafts import MAX_CHARS
 
 MAX_BATCH, MAX_WRITE_BATCH = 100, 32
 

@@ -9,18 +9,19 @@ from pathlib import Path
 
 from starlette.concurrency import run_in_threadpool
 
-from numhg.batch import Job, chunks
-from numhg.data.output import ROW_FORMATS, Record, dump_rows, json_line
-from numhg.data.tables import Row, read_rows
-from numhg.data.upload import MAX_UNPACKED_BYTES, Upload
 from numhg.errors import InputError, NumhgError
-from numhg.jobs.common import CHUNK
+from numhg.io.output import ROW_FORMATS, Record, dump_rows, json_line
+from numhg.io.tables import Row, read_rows
+from numhg.io.upload import MAX_UNPACKED_BYTES, Upload
+from numhg.iteration import chunks
+from numhg.jobs.base import CHUNK
+from numhg.jobs.batch import Batch
 from numhg.web.lanes import Lane
 
 MAX_ROWS = 5_000
 
 
-def read_sheet(upload: Upload, job: Job) -> list[Row]:
+def read_sheet(upload: Upload, job: Batch) -> list[Row]:
     """All its rows, so that a broken file is refused before any work is done."""
     if upload.suffix.lower() not in ROW_FORMATS:
         raise InputError(f"{upload}: save the spreadsheet as one of {', '.join(ROW_FORMATS)}")
@@ -37,7 +38,7 @@ def read_sheet(upload: Upload, job: Job) -> list[Row]:
     return rows
 
 
-async def progress(name: str, rows: list[Row], job: Job, lane: Lane) -> AsyncIterator[str]:
+async def progress(name: str, rows: list[Row], job: Batch, lane: Lane) -> AsyncIterator[str]:
     """JSON Lines: the total, then each row, then the finished file or an error."""
     yield json_line({"total": len(rows)}) + "\n"
     records: list[Record] = []

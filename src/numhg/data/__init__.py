@@ -1,1 +1,0 @@
-"""Rows and articles in files: reading, writing, fetching and curating them."""

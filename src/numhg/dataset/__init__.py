@@ -1,0 +1,1 @@
+"""NumHG: its examples and labels; fetching, auditing and curating it."""

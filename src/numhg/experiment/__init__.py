@@ -1,1 +1,0 @@
-"""A recipe's stages and arms, and the ablation table that they end in."""

@@ -1,0 +1,1 @@
+"""Language models, local or served, behind one protocol; their prompts and replies."""

@@ -1,0 +1,163 @@
+"""A model on an OpenAI-compatible server. Retries and Retry-After are left to the SDK."""
+
+import os
+import re
+import threading
+from collections.abc import Sequence
+from http import HTTPStatus
+from multiprocessing.pool import ThreadPool
+from typing import Any
+from urllib.parse import urlsplit
+
+import openai
+from pydantic import BaseModel, ValidationError
+
+from numhg.errors import NumhgError
+from numhg.llm.generator import CUT_OFF, EMPTY, Reply, Request, Usage
+from numhg.llm.layout import PromptForm
+from numhg.quantities.lexicon import flat
+
+RETRIES = 4
+_OWN_HOSTS = ("api.openai.com", "localhost", "127.0.0.1", "::1")
+_ABOUT_THE_ROW = (
+    HTTPStatus.BAD_REQUEST,
+    HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
+    HTTPStatus.UNPROCESSABLE_ENTITY,
+)
+_ABOUT_ITS_TEXT = re.compile("context|too (?:long|large)|filter|policy", re.I)
+_PATIENCE = 3  # other refusals, with no success yet, after which the fault is not the rows'
+_UNKNOWN_MODEL = re.compile(
+    r"(?:invalid|unknown|no such|pinned to)\W+model|model.{0,80}(?:not found|not exist)|pinned to|api.?key",
+    re.I,
+)
+
+
+def api_key(base_url: str) -> str:
+    """OPENAI_API_KEY is often set for other work, so it does not go to just any server."""
+    hosts = (*_OWN_HOSTS, urlsplit(os.environ.get("OPENAI_BASE_URL", "")).hostname)
+    general = os.environ.get("OPENAI_API_KEY", "") if urlsplit(base_url).hostname in hosts else ""
+    key = os.environ.get("NUMHG_API_KEY", general).strip()
+    if not (key.isascii() and key.isprintable()):
+        raise NumhgError("the key in the environment has a character that no key has")
+    return key
+
+
+class Server:
+    """Requests go one at a time until one succeeds, so a wrong name or key costs a single request.
+
+    Each sample is a request of its own, since some servers ignore `n`.
+    """
+
+    def __init__(self, model: str, base_url: str, form: PromptForm, concurrency: int, usage: Usage) -> None:
+        self._model, self._base_url, self._usage, self._key = model, base_url, usage, api_key(base_url)
+        self._client = openai.OpenAI(
+            base_url=base_url,
+            api_key=self._key or "none",
+            max_retries=RETRIES,
+            http_client=openai.DefaultHttpxClient(event_hooks={"response": [_no_retry_without_quota]}),
+        )
+        self._concurrency, self._slots = concurrency, threading.Semaphore(concurrency)
+        self._first, self._proven, self._refusals = threading.Lock(), False, 0
+        self._stopped: NumhgError | None = None
+        # Servers that predate max_completion_tokens ignore it, while a model that needs it says so.
+        self._limit, self._takes_temperature = {"max_tokens": form.max_reply_tokens}, True
+
+    def generate(self, requests: Sequence[Request]) -> list[Reply]:
+        if len(requests) < 2:
+            return list(map(self._in_turn, requests))
+        with ThreadPool(min(len(requests), self._concurrency)) as pool:
+            return pool.map(self._in_turn, requests, 1)
+
+    def _in_turn(self, request: Request) -> Reply:
+        with self._first:
+            if not self._proven:
+                return self._ask(request)
+        with self._slots:
+            return self._ask(request)
+
+    def _ask(self, request: Request) -> Reply:
+        if self._stopped:
+            raise self._stopped
+        options: dict[str, Any] = self._limit | {}
+        if self._takes_temperature:
+            options["temperature"] = request.temperature
+        try:
+            response = self._client.chat.completions.with_raw_response.create(
+                model=self._model, messages=[{"role": "user", "content": request.prompt.text}], **options
+            )
+        except openai.APIStatusError as error:
+            said = self._without_key(flat(f"status {error.status_code} {error.response.text}"))[:300]
+            refused = error.status_code in _ABOUT_THE_ROW and not _UNKNOWN_MODEL.search(said)
+            if refused and not self._proven and self._adapt(said):
+                return self._ask(request)
+            self._refusals += refused and not self._proven and not _ABOUT_ITS_TEXT.search(said)
+            refused = refused and self._refusals < _PATIENCE
+            if refused or (error.status_code >= HTTPStatus.INTERNAL_SERVER_ERROR and self._proven):
+                return Reply(fault=f"the server refused the request: {said}")
+            keyless = error.status_code == HTTPStatus.UNAUTHORIZED and not self._key
+            raise self._stop(said + " (set NUMHG_API_KEY)" * keyless) from None
+        except openai.APIConnectionError as error:
+            raise self._stop(error.message.rstrip(".")) from None
+        return self._read(response.text)
+
+    def _adapt(self, complaint: str) -> bool:
+        """Change the one setting that the server complains of, if there is one."""
+        if not re.search("support|unknown|unrecogni|not allowed|not permitted", complaint, re.I):
+            return False
+        if "max_tokens" in complaint and "max_tokens" in self._limit:
+            self._limit = {"max_completion_tokens": self._limit["max_tokens"]}
+        elif "temperature" in complaint and self._takes_temperature:
+            self._takes_temperature = False
+        else:
+            return False
+        return True
+
+    def _read(self, body: str) -> Reply:
+        try:
+            completion = _Completion.model_validate_json(body)
+        except ValidationError:
+            if not self._proven:
+                raise self._stop("its reply is no chat completion; the address often ends in /v1") from None
+            return Reply(fault="the server's reply is not a chat completion")
+        self._proven = True
+        if usage := completion.usage:
+            self._usage.add(usage.prompt_tokens or 0, usage.completion_tokens or 0)
+        choice = completion.choices[0] if completion.choices else None
+        if choice and choice.finish_reason in ("length", "content_filter"):
+            return Reply(fault=CUT_OFF if choice.finish_reason == "length" else "the reply was filtered")
+        text = (choice and choice.message.content) or ""
+        return Reply(self._without_key(text)) if text.strip() else Reply(fault=EMPTY)
+
+    def _without_key(self, text: str) -> str:
+        # A placeholder such as "x" or "EMPTY" is no secret, and hiding it would mangle replies.
+        return text.replace(self._key, "[key]") if len(self._key) > 7 else text
+
+    def _stop(self, cause: str) -> NumhgError:
+        self._stopped = NumhgError(f"{self._model} at {self._base_url}: {cause}")
+        return self._stopped
+
+
+class _Message(BaseModel):
+    content: str | None = None
+
+
+class _Choice(BaseModel):
+    message: _Message
+    finish_reason: str | None = None
+
+
+class _Counts(BaseModel):
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+
+
+class _Completion(BaseModel):
+    """The SDK does not validate replies, and its strict mode refuses what local servers leave out."""
+
+    choices: list[_Choice]
+    usage: _Counts | None = None
+
+
+def _no_retry_without_quota(response: Any) -> None:
+    if response.status_code == HTTPStatus.TOO_MANY_REQUESTS and b"insufficient_quota" in response.read():
+        response.headers["x-should-retry"] = "false"

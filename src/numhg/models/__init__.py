@@ -1,1 +1,0 @@
-"""The models that choose among derivations."""

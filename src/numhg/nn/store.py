@@ -1,0 +1,72 @@
+"""A built-in kind of model on disk: NAME.json holds its settings, and NAME.safetensors its weights."""
+
+from dataclasses import dataclass, field
+from importlib import import_module
+from pathlib import Path
+from threading import Lock
+from typing import Any, Generic, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from numhg.errors import InputError
+from numhg.io.atomic import replacing, write_text
+from numhg.nn.device import device
+
+Model = TypeVar("Model")
+Settings = TypeVar("Settings", bound=BaseModel)
+
+
+@dataclass
+class Kind(Generic[Model]):
+    """The last model of each kind to be used stays loaded, and the jobs share it.
+
+    `numhg.NAME.store` loads and saves the kind. It is imported on first use, since it brings in PyTorch.
+    """
+
+    name: str
+    _loaded: tuple[list[object], Model] | None = None
+    _loading: Lock = field(default_factory=Lock)
+
+    @property
+    def built_in(self) -> Path:
+        return Path(__file__).parents[1] / self.name / "builtin"
+
+    def is_in(self, folder: str | Path) -> bool:
+        return Path(folder, f"{self.name}.json").is_file()
+
+    def load(self, folder: Path) -> Model:
+        with self._loading:
+            key = [*fingerprint(folder), device()]
+            if not self._loaded or self._loaded[0] != key:
+                self._loaded = key, import_module(f"numhg.{self.name}.store").load(folder)
+            return self._loaded[1]
+
+
+def read_model(folder: Path, name: str, form: type[Settings]) -> tuple[Settings, dict[str, Any]]:
+    from safetensors import SafetensorError
+    from safetensors.torch import load_file
+
+    try:
+        settings = form.model_validate_json((folder / f"{name}.json").read_bytes())
+        return settings, load_file(folder / f"{name}.safetensors")
+    except (OSError, SafetensorError, ValidationError) as error:
+        raise InputError(f"{folder}: not a {name} in a format that this version reads") from error
+
+
+def write_model(folder: Path, name: str, settings: BaseModel, weights: dict[str, Any]) -> None:
+    write_tensors(folder / f"{name}.safetensors", weights)
+    write_text(folder / f"{name}.json", settings.model_dump_json() + "\n")
+
+
+def write_tensors(path: Path, tensors: dict[str, Any]) -> None:
+    from safetensors.torch import save
+
+    with replacing(path) as draft:
+        draft.write_bytes(save(tensors))
+
+
+def fingerprint(model: str | Path) -> list[object]:
+    """What tells a model from another in the same place, such as one trained again."""
+    folder = Path(model)
+    files = sorted(folder.glob("*.safetensors")) if folder.is_dir() else []
+    return [str(model), *((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files)]

@@ -1,0 +1,1 @@
+"""The CoT-NumHG method: distil, build, fine-tune, prefer, and the ablation."""

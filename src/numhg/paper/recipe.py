@@ -1,0 +1,146 @@
+"""The recipe of a language model's fine-tuning, and of its ablation."""
+
+import re
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from packaging.specifiers import SpecifierSet
+from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, field_validator
+
+from numhg.dataset.example import Task
+from numhg.errors import InputError
+from numhg.llm.generator import MAX_SAMPLES, checked_address
+from numhg.llm.layout import Layout, checked_instruction
+from numhg.training.recipe import Recipe, Section, Share, read_table, validated
+
+Arm = Literal["prompt", "answer", "cot", "executed", "voted", "dpo"]
+Samples = Annotated[int, Field(ge=1, le=MAX_SAMPLES)]
+
+
+class Model(Section):
+    """`transformers` is the range of Transformers versions that the model's own code works with."""
+
+    name: str
+    revision: str = "main"
+    remote_code: bool = False
+    transformers: str = ""
+
+    @field_validator("transformers")
+    @classmethod
+    def _is_a_range(cls, text: str) -> str:
+        return str(SpecifierSet(text))
+
+
+class ModelData(Section):
+    """Of `train`, the first file that the data folder has is used."""
+
+    train: list[str] = []
+    task: Task | None = None
+    layout: Layout = "cot"
+    instruction: Annotated[str, AfterValidator(checked_instruction)] | None = None
+    dedupe: bool = True
+    copy_share: Share | None = None
+    rows: PositiveInt | None = None
+    validation_rows: PositiveInt = 300
+    max_prompt_tokens: Annotated[int, Field(ge=32)] = 1536
+    max_reply_tokens: Annotated[int, Field(ge=8)] = 512
+
+
+class Training(Section):
+    """`batch_size` counts a step's rows on all devices; `device_batch_size` is the most that one holds."""
+
+    epochs: PositiveFloat = 1
+    batch_size: PositiveInt = 32
+    device_batch_size: PositiveInt = 8
+    learning_rate: PositiveFloat
+    warmup: Annotated[float, Field(ge=0, lt=1)] = 0.03
+    schedule: Literal["cosine", "linear", "constant_with_warmup"] = "cosine"
+    weight_decay: Annotated[float, Field(ge=0)] = 0
+    precision: Literal["auto", "bf16", "fp32"] = "auto"
+    activation_checkpointing: bool = False
+    evaluations: PositiveInt = 10
+
+
+class Lora(Section):
+    rank: PositiveInt = 16
+    alpha: PositiveInt | None = None
+    dropout: Annotated[float, Field(ge=0, lt=1)] = 0
+    modules: list[str] = []
+
+
+class Preference(Section):
+    """DPO's loss; and, for the DPO arm of an experiment, how its pairs are made and trained on."""
+
+    beta: PositiveFloat = 0.1
+    sft_weight: Annotated[float, Field(ge=0)] = 1
+    rows: PositiveInt = 2000
+    samples: Samples = 4
+    learning_rate: PositiveFloat | None = None
+
+
+class Served(Section):
+    model: str
+    base_url: Annotated[str, AfterValidator(checked_address)]
+
+
+class Comparison(Section):
+    """`models` are more base models to put through the same arms; `servers` are only prompted."""
+
+    arms: Annotated[list[Arm], Field(min_length=1)] = ["prompt", "answer", "cot", "executed"]
+    models: list[str] = []
+    servers: list[Served] = []
+    test: list[str] = ["Dev_Numerical_Reasoning.json"]
+    test_rows: PositiveInt | None = None
+    leave_out_seen: bool = False
+    samples: Samples = 5
+
+
+class ModelRecipe(Recipe):
+    kind: Literal["sft", "dpo"]
+    model: Model
+    data: ModelData = ModelData()
+    training: Training
+    lora: Lora | None = None
+    preference: Preference = Preference()
+    experiment: Comparison = Comparison()
+
+    def for_training(self) -> Self:
+        """Without the parts that have no bearing on the weights."""
+        loss = Preference(
+            **self.preference.model_dump(include={"beta", "sft_weight"} if self.kind == "dpo" else set())
+        )
+        return self.model_copy(update={"preference": loss, "experiment": Comparison()})
+
+    def for_preference(self, model: str) -> Self:
+        """The DPO stage that follows this recipe: one epoch, by default at a tenth of its learning rate."""
+        rate = self.preference.learning_rate or self.training.learning_rate / 10
+        return self.model_copy(
+            update={
+                "kind": "dpo",
+                "model": Model(name=model, remote_code=self.model.remote_code),
+                "data": ModelData(validation_rows=self.data.validation_rows),
+                "training": self.training.model_copy(update={"epochs": 1.0, "learning_rate": rate}),
+            }
+        )
+
+
+def read_recipe(path: Path, model: str | None = None, *, trust_remote_code: bool = False) -> ModelRecipe:
+    """`model` takes the place of the recipe's own."""
+    recipe = validated(ModelRecipe, read_table(path) | ({"model": {"name": model}} if model else {}), path)
+    if fault := _obstacle(recipe.model, trust_remote_code):
+        raise InputError(f"{path}: {fault}")
+    return recipe
+
+
+def _obstacle(model: Model, trusted: bool) -> str:
+    if not SpecifierSet(model.transformers).contains(installed := version("transformers"), prereleases=True):
+        return (
+            f"model.transformers: {model.name} needs Transformers {model.transformers}, and this is "
+            f"{installed}. Export the data with `numhg build --format alpaca`, and train under LLaMA-Factory"
+        )
+    if model.remote_code and not (re.fullmatch("[0-9a-f]{40}", model.revision) or Path(model.name).is_dir()):
+        return "model.revision: a model that runs its own code must be pinned to a whole commit id"
+    if model.remote_code and not trusted:
+        return f"model.remote_code: {model.name} runs code of its own; allow that with --trust-remote-code"
+    return ""

@@ -1,0 +1,135 @@
+"""Token rows, and the trainer for them: TRL's for decoders, Transformers' for encoder-decoders.
+
+Rows are tokenized here, not by TRL, which would cut a long row's answer off first.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from accelerate import PartialState
+from datasets import Dataset
+from transformers import DataCollatorForSeq2Seq, Trainer, TrainingArguments
+from trl.trainer.sft_config import SFTConfig
+from trl.trainer.sft_trainer import SFTTrainer
+
+from numhg.errors import InputError
+from numhg.llm.demonstrations import Demonstration
+from numhg.llm.layout import Prompt
+from numhg.llm.replies import read_reply
+from numhg.llm.tokens import Tokenizing
+from numhg.nn.device import has_fast_bf16, on_gpu
+from numhg.paper.recipe import ModelRecipe
+from numhg.quantities import read_quantities
+
+UNLABELLED = -100
+TokenRow = dict[str, list[int]]
+
+
+def token_rows(rows: Sequence[Demonstration], tokens: Tokenizing, dropped: Counter[str]) -> list[TokenRow]:
+    """Only the target has labels. A row that cannot be kept whole is counted in `dropped`."""
+    made = []
+    for row in rows:
+        (seen, prompt), target = tokens.fit(row.prompt), tokens.target_ids(row.target)
+        rejected = tokens.target_ids(row.rejected) if row.rejected else []
+        if max(len(target), len(rejected)) > tokens.max_reply:
+            dropped["target over max_reply_tokens"] += 1
+        elif seen != row.prompt and _loses_an_operand(row, seen):
+            dropped["operand cut by max_prompt_tokens"] += 1
+        elif rejected:
+            made.append({"prompt_ids": prompt, "chosen_ids": target, "rejected_ids": rejected})
+        elif tokens.seq2seq:
+            made.append({"input_ids": prompt, "labels": target})
+        else:
+            made.append({"input_ids": prompt + target, "labels": [UNLABELLED] * len(prompt) + target})
+    return made
+
+
+def _loses_an_operand(row: Demonstration, seen: Prompt) -> bool:
+    """Training on such a row would teach the model to make numbers up."""
+    reading = read_reply(row.target)
+    used, had, has = (
+        {value for q in read_quantities(text) for value in (q.value, q.unscaled)}
+        for text in (" ".join(reading.calculations) or reading.stated, row.prompt.article, seen.article)
+    )
+    return bool(used & had - has)
+
+
+def uses_bf16(recipe: ModelRecipe) -> bool:
+    return has_fast_bf16() if recipe.training.precision == "auto" else recipe.training.precision == "bf16"
+
+
+def batching(recipe: ModelRecipe, processes: int) -> tuple[int, int]:
+    """The rows that a device takes at once, and the passes in a step, which make up the recipe's batch."""
+    plan = recipe.training
+    if plan.batch_size % processes:
+        raise InputError(
+            f"training.batch_size: {plan.batch_size} rows cannot be shared by {processes} processes"
+        )
+    share = plan.batch_size // processes
+    at_once = max(size for size in range(1, plan.device_batch_size + 1) if share % size == 0)
+    return at_once, share // at_once
+
+
+def arguments(recipe: ModelRecipe, rows: int, output: Path) -> dict[str, Any]:
+    """The settings that all the trainers share."""
+    plan, gpu = recipe.training, on_gpu()
+    processes = PartialState(cpu=not gpu).num_processes
+    at_once, passes = batching(recipe, processes)
+    steps = math.ceil(math.ceil(rows / plan.batch_size) * plan.epochs)
+    every = math.ceil(steps / plan.evaluations)
+    # Accelerate shards only across GPUs. Processes on a CPU each hold the whole model.
+    sharded = gpu and processes > 1 and not recipe.lora
+    fsdp = {"fsdp": True, "fsdp_config": {"activation_checkpointing": plan.activation_checkpointing}}
+    return (fsdp if sharded else {}) | {
+        "output_dir": str(output),
+        "seed": recipe.seed,
+        "num_train_epochs": plan.epochs,
+        "per_device_train_batch_size": at_once,
+        "per_device_eval_batch_size": at_once,
+        "gradient_accumulation_steps": passes,
+        "learning_rate": plan.learning_rate,
+        "warmup_steps": plan.warmup,  # under 1, it is a share of the steps
+        "lr_scheduler_type": plan.schedule,
+        "weight_decay": plan.weight_decay,
+        "bf16": uses_bf16(recipe),
+        "activation_checkpointing": plan.activation_checkpointing and not sharded,
+        "use_cpu": not gpu,
+        "dataloader_pin_memory": gpu,
+        "ddp_find_unused_parameters": False,
+        "eval_strategy": "steps",
+        "eval_steps": every,
+        "save_steps": every,
+        "save_total_limit": 2,
+        "load_best_model_at_end": True,
+        "prediction_loss_only": True,
+        "logging_steps": max(1, min(steps // 50, 20)),
+        "logging_nan_inf_filter": False,
+        "report_to": "none",
+    }
+
+
+def supervised_trainer(
+    model: Any,
+    tokens: Tokenizing,
+    train: list[TokenRow],
+    validation: list[TokenRow],
+    settings: dict[str, Any],
+) -> Trainer:
+    shared: dict[str, Any] = {
+        "train_dataset": Dataset.from_list(train),
+        "eval_dataset": Dataset.from_list(validation),
+        "processing_class": tokens.tokenizer,
+    }
+    if tokens.seq2seq:
+        collator = DataCollatorForSeq2Seq(tokens.tokenizer)
+        return Trainer(model, TrainingArguments(**settings), collator, **shared)
+    config = SFTConfig(
+        **settings,
+        max_length=None,
+        dataset_kwargs={"skip_prepare_dataset": True},
+        pad_to_multiple_of=8 if on_gpu() else None,
+    )
+    return SFTTrainer(model, config, **shared)

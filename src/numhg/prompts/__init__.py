@@ -1,1 +1,0 @@
-"""How prompts and targets are written, and how replies are read back. Pure: no files, no models."""

@@ -1,0 +1,1 @@
+"""Training a ranker. Needs the `train` extra."""

@@ -1,0 +1,58 @@
+"""A ranker's recipe."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, PositiveFloat, PositiveInt
+
+from numhg.training.recipe import Recipe, Section, Share
+
+
+class RankerData(Section):
+    """Of each list of file names, the first that the data folder has is used."""
+
+    train: list[str]
+    hard: list[str] = []
+    validation: list[str] = []
+    hard_weight: Share = 0.6
+    hard_held_back: Share = 0.1
+    validation_rows: PositiveInt = 700
+    other_style: Share = 0.1
+    second_number: Share = 0.15
+    arithmetic: Share = 0.6
+    buried: Share = 0.03
+    no_answer: Share = 0.05
+
+
+class ScreenTraining(Section):
+    folds: Annotated[int, Field(ge=2)] = 5
+    epochs: PositiveFloat = 4
+    batch_size: PositiveInt = 32
+    learning_rate: PositiveFloat = 3e-3
+    label_learning_rate: PositiveFloat = 6e-3
+    label_decay: Annotated[float, Field(ge=0)] = 3
+    label_dropout: Annotated[float, Field(ge=0, lt=1)] = 0.45
+    min_label_rows: PositiveInt = 12
+    sure: Share = 0.95
+
+
+class JudgeTraining(Section):
+    base: str
+    revision: str = "main"
+    max_tokens: Annotated[int, Field(ge=64, le=400)] = 160
+    max_options: Annotated[int, Field(ge=2)] = 16
+    narrow_at: Annotated[int, Field(ge=0)] = 5
+    adapt_from: Annotated[int, Field(ge=0)] = 3
+    rank: PositiveInt = 32
+    easy_share: Share = 0.15
+    epochs: PositiveFloat = 2
+    batch_size: PositiveInt = 12
+    learning_rate: PositiveFloat = 2e-4
+    head_learning_rate: PositiveFloat = 1e-3
+    evaluations: PositiveInt = 6
+
+
+class RankerRecipe(Recipe):
+    kind: Literal["ranker"]
+    data: RankerData
+    screen: ScreenTraining = ScreenTraining()
+    judge: JudgeTraining

@@ -1,0 +1,112 @@
+"""The exact calculations that could stand behind a claim, each with its chance."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+from numhg.derive import Call, Derivation
+from numhg.derive.ground import write_answer
+from numhg.derive.tree import calls, is_arithmetic
+from numhg.quantities import Article, Quantity
+from numhg.quantities.claims import Claim
+from numhg.verdicts import rules
+from numhg.verdicts.roles import miscount, role, role_in
+from numhg.verdicts.sums import is_listed_sum
+
+_SUM_SHARE = 0.15  # of its terms' chances that the sum of "5 here and 3 there" gets
+
+
+@dataclass(slots=True)
+class Candidate:
+    """An exact calculation, the likeliest of its roundings, and the chance of them all together."""
+
+    exact: Derivation
+    shown: Derivation
+    chance: float = 0.0
+
+    @property
+    def is_stated(self) -> bool:
+        return not is_arithmetic(self.exact.calculation)
+
+    @property
+    def operators(self) -> set[str]:
+        return {call.operator for call in calls(self.exact.calculation)}
+
+
+@dataclass(frozen=True, slots=True)
+class Candidates:
+    """`like` give the claim's kind of number; `unlike` do not, for a reason. `nothing` is the chance left.
+
+    The ranker is best at finding the right figures, and worst at what to do with them. So a figure
+    passes its chance on to what is rightly worked out from it.
+    """
+
+    like: list[Candidate]
+    unlike: list[tuple[Candidate, str]]
+    nothing: float
+
+    @classmethod
+    def of(cls, claim: Claim, article: Article, options: Iterable[tuple[Derivation, float]]) -> Self:
+        found: dict[tuple[Call, tuple[Quantity, ...]], Candidate] = {}
+        for derivation, chance in sorted(options, key=lambda option: -option[1]):
+            exact = exact_form(derivation, claim)
+            found.setdefault(
+                (exact.calculation, exact.sources), Candidate(exact, derivation)
+            ).chance += chance
+        nothing = 1 - sum(candidate.chance for candidate in found.values())
+        wanted = role(claim.blank.before, claim.blank.after) if claim.quantity.kind == "count" else ""
+        judged = [
+            (
+                b,
+                miscount(b.exact, wanted, article)
+                or rules.mismatch(claim, b.exact)
+                or _spread(b, claim, article),
+            )
+            for b in found.values()
+        ]
+        like, unlike = [b for b, why in judged if not why], [(b, why) for b, why in judged if why]
+
+        stated = {b.exact.sources[0]: b.chance for b in like if b.is_stated}
+        for candidate in like:
+            if is_listed_sum(candidate.exact, article) or _is_whole_term(candidate):
+                candidate.chance += _SUM_SHARE * sum(stated.get(q, 0) for q in candidate.exact.sources)
+        for candidate in (b for b, _ in unlike if b.chance > 0.01):
+            if miscount(candidate.exact, wanted, article):
+                heirs = [b for b in like if b.is_stated and role_in(article, b.exact.sources[0]) == wanted]
+            else:
+                heirs = [b for b in like if _restates(b, candidate, claim)]
+            for heir in heirs:
+                heir.chance += candidate.chance / len(heirs)
+            nothing += 0 if heirs else candidate.chance
+        return cls(like, unlike, nothing)
+
+
+def exact_form(derivation: Derivation, claim: Claim) -> Derivation:
+    exact = rules.unrounded(derivation.calculation)
+    return (
+        derivation if exact is derivation.calculation else Derivation(exact, write_answer(exact, claim.blank))
+    )
+
+
+def _spread(candidate: Candidate, claim: Claim, article: Article) -> str:
+    """A sum spent "over three years" is not that much a year."""
+    q, period = candidate.exact.sources[0], claim.blank.period
+    if not candidate.is_stated or q.period or period in ("", "total"):
+        return ""
+    term = re.compile(rf"[^.;]{{0,100}}?\bover (?:the (?:next|past|last) )?[\w-]+ {period}s\b")
+    return "that is the total" if term.match(article.text, q.span.end) else ""
+
+
+def _restates(candidate: Candidate, other: Candidate, claim: Claim) -> bool:
+    """Whether it puts another's figures in a new form, such as a total as a year's share."""
+    changes = {"Subtract"} if claim.blank.unit == "percentage point" else {"Multiply", "Divide"}
+    return bool(changes & candidate.operators) and {*other.exact.sources} <= {*candidate.exact.sources}
+
+
+def _is_whole_term(candidate: Candidate) -> bool:
+    """Whether it is a recurring amount times its term: "$15 million a year" for "three years"."""
+    first, *rest = candidate.exact.sources
+    return (
+        "Multiply" in candidate.operators and bool(first.period) and [q.unit for q in rest] == [first.period]
+    )

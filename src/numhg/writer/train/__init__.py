@@ -1,0 +1,1 @@
+"""Training a writer. Needs the `train` extra."""

@@ -1,0 +1,140 @@
+"""Train the built-in writer: a chooser of figures and a decoder's adapter, both on one frozen encoder."""
+
+import hashlib
+import logging
+import random
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file
+from torch import Tensor
+from transformers import set_seed
+
+from numhg.derive import same_answer
+from numhg.errors import InputError
+from numhg.io.atomic import only_writer
+from numhg.llm.demonstrations import Corpus
+from numhg.nn.hub import base_folder
+from numhg.nn.store import write_tensors
+from numhg.training.fitting import fit
+from numhg.training.runs import Run, occupied
+from numhg.writer.chooser import Choice, Chooser
+from numhg.writer.opening import OpeningCutter
+from numhg.writer.store import Settings, save
+from numhg.writer.train.adapter import train_adapter
+from numhg.writer.train.encodings import EncodingCache
+from numhg.writer.train.headlines import Headlined
+from numhg.writer.train.recipe import ChooserTraining, WriterRecipe
+
+log = logging.getLogger(__name__)
+
+_PLACE_WEIGHT = 0.3  # of choosing the very mention that the teacher did, beside choosing its numeral
+
+
+def train_writer(recipe: WriterRecipe, data: Path, corpus: Corpus, output: Path) -> None:
+    """`corpus` is read from `data`. An interrupted run keeps the encodings, and a finished adapter."""
+    run, model, work = Run.planned(recipe, data), recipe.model, output / ".work"
+    if (earlier := run.found_in(output)) and earlier.results:
+        raise occupied(output, "this run, finished")
+    if (corpus.form.task, corpus.form.layout) != ("headline", "cot"):
+        raise InputError(f"{data}: a writer needs whole headlines, built in the paper's layout")
+    base = base_folder(model.base, model.revision)
+    cutter = OpeningCutter(base, model.max_tokens)
+    train, validation = (
+        [row for shown in rows if (row := Headlined.of(shown, cutter))]
+        for rows in (corpus.train, corpus.validation)
+    )
+    lost = len(corpus.train) + len(corpus.validation) - len(train) - len(validation)
+    dropped = dict(corpus.dropped) | {"no one figure in the opening": lost}
+    log.info(
+        "%s: %d rows to train on, %d to validate; dropped: %s",
+        data.name,
+        len(train),
+        len(validation),
+        dropped,
+    )
+    if not (any(map(_is_choice, train)) and any(map(_is_choice, validation))):
+        raise InputError(f"{data}: too few headlines have a number from their article's opening")
+
+    with only_writer(output / "run"):
+        run.save(output)
+        states = EncodingCache(work / _key(model), base, model.max_tokens)
+        states.read([row.opening for row in train + validation])
+        adapter = work / _key(recipe.seed, model, recipe.data, recipe.adapter, run.data)
+        if not adapter.exists():
+            set_seed(recipe.seed)
+            rng = random.Random(recipe.seed)
+            learned, unseen = (
+                [
+                    (row.opening, ids)
+                    for row in rows
+                    for ids in row.targets(cutter, recipe.data.numberless, rng)
+                ]
+                for rows in (train, validation)
+            )
+            write_tensors(adapter, train_adapter(recipe.adapter, states, learned, unseen, output))
+        weights = load_file(adapter) | states.outliers
+        set_seed(recipe.seed)
+        choosers, accuracy = _train_choosers(recipe.chooser, states, train, validation, output)
+        run.results = {
+            "rows": {"train": len(train), "validation": len(validation), "dropped": dropped},
+            "validation_loss": float(weights.pop("loss")),
+            "chooser_accuracy": accuracy,
+        }
+        save(output, Settings(**model.model_dump(), choosers=len(choosers)), weights, choosers)
+        run.save(output)
+        shutil.rmtree(work)
+
+
+def _key(*settings: object) -> str:
+    return hashlib.sha256(repr(settings).encode()).hexdigest()[:16]
+
+
+def _is_choice(row: Headlined) -> bool:
+    return bool(row.figure and any(same_answer(f.answer, row.figure.answer) for f in row.figures))
+
+
+def _graded(row: Headlined, states: EncodingCache) -> tuple[Choice, Tensor]:
+    """Two rows of flags: the figures with the headline's numeral, and those that are its very figure."""
+    assert row.figure
+    right = [same_answer(figure.answer, row.figure.answer) for figure in row.figures]
+    same = [figure == row.figure for figure in row.figures]
+    flags = torch.tensor([right, same if any(same) else right])
+    return Choice.of(row.figures, row.article, row.opening, states[row.opening]), flags
+
+
+def _train_choosers(
+    recipe: ChooserTraining,
+    states: EncodingCache,
+    train: list[Headlined],
+    validation: list[Headlined],
+    output: Path,
+) -> tuple[list[Chooser], float]:
+    """The choosers, and the share of validation rows for which their first figure has the right numeral."""
+    learned, unseen = (
+        [_graded(row, states) for row in rows if _is_choice(row)] for rows in (train, validation)
+    )
+    choosers, votes = [], []
+    for member in range(recipe.members):
+        log.info("chooser %d of %d", member + 1, recipe.members)
+        chooser = Chooser(learned[0][0].states.shape[2])
+
+        def loss(batch: Sequence[tuple[Choice, Tensor]], chooser: Chooser = chooser) -> Tensor:
+            chances = chooser([choice for choice, _ in batch])
+            each = [
+                -row[: flags.shape[1]].masked_fill(~flags, -torch.inf).logsumexp(1)
+                for row, (_, flags) in zip(chances, batch, strict=True)
+            ]
+            return torch.stack(each).mean(0) @ torch.tensor([1, _PLACE_WEIGHT])
+
+        groups = [{"params": list(chooser.parameters()), "lr": recipe.learning_rate}]
+        fit(chooser, loss, learned, groups, recipe.epochs, recipe.batch_size, output, small=True)
+        choosers.append(chooser)
+        with torch.inference_mode():
+            votes.append(chooser.eval()([choice for choice, _ in unseen]))
+    firsts = torch.stack(votes).mean(0).argmax(1)
+    return choosers, sum(bool(flags[0, i]) for (_, flags), i in zip(unseen, firsts, strict=True)) / len(
+        unseen
+    )

@@ -1,0 +1,50 @@
+import json
+import re
+
+import pytest
+
+from support import read_jsonl, write_jsonl
+from support.news import made_up
+
+RECIPE = """
+format = 1
+kind = "writer"
+model = {{ base = "{base}", max_tokens = 80 }}
+data = {{ validation_rows = 10 }}
+adapter = {{ rank = 16, epochs = 12, batch_size = 8, learning_rate = 0.01 }}
+chooser = {{ members = 1, epochs = 10, batch_size = 8 }}
+"""
+
+
+def costs(count, seed):
+    """Every headline is on the cost, wherever that stands in its article."""
+    costs = [(row["news"], 200 + 100 * (i % 3)) for i, row in enumerate(made_up(count, seed))]
+    return [
+        {"news": re.sub(r"\$\d+", f"${cost}", news), "headline": f"Repairs Cost ${cost}K"}
+        for news, cost in costs
+    ]
+
+
+def test_distill_build_and_train_make_a_writer_that_learns_the_figure(numhg, tiny_t5, tmp_path, monkeypatch):
+    write_jsonl(tmp_path / "train.jsonl", costs(70, 0))
+    (tmp_path / "tiny.toml").write_text(RECIPE.format(base=tiny_t5))
+    assert numhg("distill", "train.jsonl", "-o", "steps.jsonl").status == 0
+    assert numhg("build", "steps.jsonl", "-o", "set.jsonl").status == 0
+
+    with monkeypatch.context() as interrupted, pytest.raises(ZeroDivisionError):
+        interrupted.setattr("numhg.writer.train.run._train_choosers", lambda *_: 1 / 0)
+        numhg("train", "tiny.toml", "--data", "set.jsonl")
+    monkeypatch.setattr("numhg.writer.train.run.train_adapter", None)  # the finished adapter is kept
+    assert numhg("train", "tiny.toml", "--data", "set.jsonl").status == 0
+    folder = tmp_path / "runs/tiny"
+    assert {path.name for path in folder.iterdir()} == {"run.json", "writer.json", "writer.safetensors"}
+    assert json.loads((folder / "run.json").read_text())["results"]["chooser_accuracy"] >= 0.9
+    assert "already holds" in numhg("train", "tiny.toml", "--data", "set.jsonl").err
+
+    write_jsonl(tmp_path / "new.jsonl", costs(8, 1))
+    numhg("write", "new.jsonl", "--model", folder, "--alternatives", 0, "-o", "out.jsonl")
+    rows = read_jsonl(tmp_path / "out.jsonl")
+    right = [
+        re.findall(r"\d+", r.get("headline", "")) == re.findall(r"\d+", r["input_headline"]) for r in rows
+    ]
+    assert sum(right) >= 6
