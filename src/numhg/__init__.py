@@ -3,7 +3,7 @@
 from numhg.errors import InputError, NumhgError
 from numhg.jobs.check import Checker, check
 from numhg.jobs.fill import Filler, fill
-from numhg.jobs.results import Alternative, Check, Fill, Number, Write
+from numhg.jobs.results import Alternative, Check, Fill, Number, RunnerUp, Write
 from numhg.jobs.write import Writer, write
 from numhg.quantities import Span
 
@@ -16,6 +16,7 @@ __all__ = [
     "InputError",
     "Number",
     "NumhgError",
+    "RunnerUp",
     "Span",
     "Write",
     "Writer",

@@ -1,11 +1,12 @@
 """Fill blanks with the ranker: enumerate the derivations, and take the likeliest answer."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
 from numhg.derive.explain import explain, explain_absence
-from numhg.jobs.results import Fill
+from numhg.jobs.results import Fill, RunnerUp
 from numhg.quantities import Article, Blank
 from numhg.ranker import RANKER
 from numhg.ranker.question import Question
@@ -16,6 +17,7 @@ from numhg.verdicts.weigh import NOTHING_WEIGHT
 Item = TypeVar("Item")
 
 _NUMBERS_AT_ONCE = 1000
+_RUNNERS_UP, _RUNNER_UP_CHANCE = 3, 0.01  # at most, and at least
 
 
 def fill_ranked(folder: Path, requests: Sequence[tuple[Article, Blank]]) -> list[Fill]:
@@ -62,4 +64,16 @@ def choose(question: Question, chances: Sequence[float]) -> Fill:
     _, option = max(agreeing, key=lambda pair: pair[0])
     derivation = option.derivation
     steps = explain(derivation, article, blank) if derivation else explain_absence(option.answer, blank)
-    return Fill.of(option.answer, blank, derivation, steps, totals[key])
+    fill = Fill.of(option.answer, blank, derivation, steps, totals[key])
+    return replace(fill, runners_up=_runners_up(question, chances, key))
+
+
+def _runners_up(question: Question, chances: Sequence[float], chosen: str) -> tuple[RunnerUp, ...]:
+    """The likeliest other answers that have a derivation. A guess is no runner-up."""
+    totals, others = question.by_answer(chances), dict[str, RunnerUp]()
+    for _, option in sorted(zip(chances, question.options, strict=True), key=lambda pair: -pair[0]):
+        key, found = option.key, option.derivation
+        if found and key != chosen and key not in others and totals[key] >= _RUNNER_UP_CHANCE:
+            headline, chance = question.blank.fill(option.answer), round(totals[key], 4)
+            others[key] = RunnerUp(option.answer, headline, str(found.calculation), found.evidence, chance)
+    return tuple(sorted(others.values(), key=lambda other: -other.confidence)[:_RUNNERS_UP])

@@ -14,13 +14,27 @@ UNVERIFIED_CONFIDENCE = 0.4  # the most that an answer can have with no evidence
 
 
 @dataclass(frozen=True, slots=True)
+class RunnerUp:
+    """Another answer that the article allows, with the fields of a `Fill`."""
+
+    ans: str
+    headline: str
+    calculation: str
+    evidence: tuple[Span, ...]
+    confidence: float
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"evidence": list(map(asdict, self.evidence))}
+
+
+@dataclass(frozen=True, slots=True)
 class Fill:
     """A filled blank.
 
     `ans` is what goes in the blank, or "" where nothing fits; `headline` then keeps its blank.
     `evidence` holds the operands' spans in the article. `verified` means that `calculation`
     gives `ans` from operands found there. `confidence` runs from 0 to 1. `reply` is a language
-    model's whole reply, and None for a ranker.
+    model's whole reply, and None for a ranker. `runners_up` are a ranker's next best answers.
     """
 
     ans: str
@@ -31,6 +45,7 @@ class Fill:
     confidence: float
     verified: bool
     reply: str | None = None
+    runners_up: tuple[RunnerUp, ...] = ()
 
     @classmethod
     def of(
@@ -51,6 +66,7 @@ class Fill:
     def to_dict(self) -> dict[str, Any]:
         """The fields, as the command line writes them."""
         record = asdict(self) | {"evidence": list(map(asdict, self.evidence)), "steps": list(self.steps)}
+        record["runners_up"] = [other.to_dict() for other in self.runners_up]
         if self.reply is None:
             del record["reply"]
         return record
