@@ -67,8 +67,8 @@ def test_a_column_can_be_named(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("in.csv", b"story,cloze\na,b\n", "no 'news' column .*'story'.*--news-column"),
-        ("in.csv", b"text,article,cloze\na,b,c\n", "could both be"),
+        ("in.csv", b"story,cloze\na,b\n", "no 'news' column .*'story'"),
+        ("in.csv", b"text,article,cloze\na,b,c\n", "could each be"),
         ("in.csv", b'news,cloze\na,b\n"c,d\n', "row 3: a quotation mark"),
         ("in.csv", b"news,cloze\ncaf\xe9,b\n", "not UTF-8"),
         ("in.csv", b"news,cloze\n", "no rows"),

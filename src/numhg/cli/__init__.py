@@ -12,7 +12,7 @@ import typer
 from typer.core import TyperGroup
 
 from numhg.cli import check, curate, data, distill, evaluate, experiment, fill, serve, train, write
-from numhg.cli.terminal import Messages, say
+from numhg.cli.terminal import Messages, say, worded
 from numhg.errors import NumhgError
 
 _LIBRARY_SETTINGS = {
@@ -91,7 +91,7 @@ def main() -> None:
     try:
         app(prog_name="numhg")
     except NumhgError as error:
-        say(f"error: {error}")
+        say(f"error: {worded(str(error), error.parts)}")
         sys.exit(2)
     except OSError as error:
         say(f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from itertools import starmap
 from pathlib import Path
 
-from numhg.cli.terminal import progress, say
+from numhg.cli.terminal import progress, say, worded
 from numhg.errors import InputError, NumhgError
 from numhg.io.documents import read_document
 from numhg.io.output import ROW_FORMATS, Record, check_cells, check_output, json_line, write_rows
@@ -28,7 +28,8 @@ class Watcher:
         if "error" in result:
             self.failed += 1
             if self.failed <= _ERRORS_SHOWN:
-                say(f"{self.source}: {row.place}: {result['error']}")
+                message = worded(result["error"], result.get("error_parts", {}))
+                say(f"{self.source}: {row.place}: {message}")
 
 
 @contextmanager

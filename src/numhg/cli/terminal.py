@@ -3,8 +3,9 @@
 import logging
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any
 
 from rich.console import Console, RenderableType
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
@@ -30,6 +31,16 @@ def show(*parts: RenderableType, wrap: bool = True) -> None:
 
 def say(message: str) -> None:
     err.print(safe(message))
+
+
+def worded(message: str, parts: Mapping[str, Any]) -> str:
+    """An error's message, with the options that would mend it."""
+    flags = " and ".join(f"--{name.replace('_', '-')}" for name in parts.get("settings", ()))
+    if parts.get("kind") == "date" and parts["column"]:
+        return f"{message}, or pass the column over with --date-column none"
+    if parts.get("kind") == "column" and flags:
+        return f"{message}; name it with {flags}"
+    return f"{message} ({flags})" if flags else message
 
 
 class Messages(logging.Handler):

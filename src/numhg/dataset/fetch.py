@@ -49,7 +49,10 @@ def data_file(given: Path | None, names: list[str]) -> Path:
         published = {Path(name).name: {name: blob} for name, blob in (DATA_FILES | STEP_FILES).items()}
         if wanted := next((published[name] for name in names if name in published), None):
             return fetch(cache_folder(), wanted)[0]
-        raise InputError(f"the published data set has no {' or '.join(names) or 'such file'}: give --data")
+        raise InputError(
+            f"the published data set has no {' or '.join(names) or 'such file'}: give your own",
+            settings=["data"],
+        )
     for path in [given / name for name in names] if given.is_dir() else [given]:
         if path.is_file():
             return path

@@ -71,7 +71,10 @@ def read_gold(path: Path, numerals: Path | None = None, types: Path | None = Non
     """The official number_gt.txt and number_type.txt are found by themselves beside a target.txt."""
     if not is_lines(path):
         if numerals or types:
-            raise InputError("--number-gt and --number-type go with a .txt file of gold headlines")
+            raise InputError(
+                "files of numerals and types go with a .txt file of gold headlines",
+                settings=["number_gt", "number_type"],
+            )
         return list(each_row(path, _GOLD, Gold.of))
     if not (headlines := read_lines(path)):
         raise InputError(f"{path}: no rows")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from numhg.errors import InputError
+from numhg.errors import ColumnError
 
 # Each field's names, best first. Two columns from one group are ambiguous.
 ALIASES: dict[str, tuple[tuple[str, ...], ...]] = {
@@ -15,11 +15,6 @@ ALIASES: dict[str, tuple[tuple[str, ...], ...]] = {
     "ans": (("ans",), ("answer", "cloze gt")),
     "calculation": (("calculation",), ("cloze annotation",)),
 }
-_OPTIONS = {name: f"--{name.split()[-1]}-column" for name in ("news", "masked headline", "headline", "date")}
-
-
-class MissingColumnError(InputError):
-    """The names in hand lack a needed column, so they may not be the header."""
 
 
 @dataclass(frozen=True)
@@ -39,29 +34,25 @@ class Columns:
     def find(self, header: Sequence[str]) -> dict[str, str]:
         """The column of each field that `header` has."""
         found: dict[str, str] = {}
-        present = ", ".join(repr(column[:30]) for column in header[:12]) or "none"
         for name in (*self.needed, *self.optional):
             if (chosen := self.named.get(name)) == "none" and name in self.optional:
                 continue
             groups = ((_plain(chosen),),) if chosen else ALIASES.get(name, ((name,),))
             free = [column for column in header if column not in found.values()]
             matches = next((m for group in groups if (m := [c for c in free if _plain(c) in group])), [])
-            option = (
-                f"; name it with {_OPTIONS[name]}"
-                if name in _OPTIONS and name in self.named and not chosen
-                else ""
-            )
-            if len(matches) > 1:
-                raise InputError(f"columns {' and '.join(map(repr, matches))} could both be {name!r}{option}")
-            if matches:
+            if len(matches) == 1:
                 found[name] = matches[0]
-            elif chosen or name in self.needed:
-                raise MissingColumnError(f"no {chosen or name!r} column (found {present}){option}")
+            elif matches or chosen or name in self.needed:
+                raise self._error(name, header, matches)
         if self.at_least_one and not found:
-            raise MissingColumnError(
-                f"no {' or '.join(map(repr, self.optional[:2]))} column (found {present})"
-            )
+            raise self._error(self.optional[0], header)
         return found
+
+    def _error(self, name: str, header: Sequence[str], candidates: Sequence[str] = ()) -> ColumnError:
+        error = ColumnError(name, header, candidates, self.named.get(name) or "")
+        if name in self.named and not error.asked:
+            error.settings = [f"{name.split()[-1]}_column"]
+        return error
 
 
 def _plain(name: str) -> str:

@@ -10,8 +10,8 @@ from datetime import date
 from itertools import chain, zip_longest
 from typing import Any, TypeVar
 
-from numhg.errors import InputError
-from numhg.io.columns import Columns, MissingColumnError
+from numhg.errors import ColumnError, DateError, InputError
+from numhg.io.columns import Columns
 from numhg.io.upload import Source
 from numhg.quantities.dates import read_publication_date
 
@@ -26,18 +26,21 @@ Item = TypeVar("Item")
 class Row:
     """`place` is such as "line 3". A row that could not be read has a `fault`, which its fields raise.
 
-    `part` is the name of its sheet, or its file's delimiter.
+    In a workbook or a CSV file it is row `number`, counted from 1, under the header in row `header`.
     """
 
     place: str
     values: dict[str, Any]
     columns: dict[str, str] = field(default_factory=dict)
-    fault: str = ""
-    part: str = ""
+    fault: InputError | None = None
+    number: int = 0
+    header: int = 0
+    sheet: str = ""
+    delimiter: str = ","
 
     def whole(self) -> dict[str, Any]:
         if self.fault:
-            raise InputError(self.fault)
+            raise self.fault
         return self.values
 
     def raw(self, name: str) -> Any:
@@ -58,8 +61,9 @@ class Row:
             return None
         try:
             return read_publication_date(text)
-        except InputError as error:
-            raise InputError(f"{error}, or pass the column over with --date-column none") from None
+        except DateError as error:
+            error.column = self.columns["date"]
+            raise
 
 
 def read_rows(path: Source, columns: Columns) -> Iterator[Row]:
@@ -73,7 +77,7 @@ def read_rows(path: Source, columns: Columns) -> Iterator[Row]:
             f'{path}: not UTF-8 text; save it again as UTF-8 (in Excel, as "CSV UTF-8")'
         ) from None
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise error.at(path) from None
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}") from None
 
@@ -100,25 +104,25 @@ def each_row(path: Source, columns: Columns, read: Callable[[Row], Item]) -> Ite
         try:
             yield read(row)
         except InputError as error:
-            raise InputError(f"{path}: {row.place}: {error}") from None
+            raise error.at(path, row.place) from None
     if row is None:
         raise InputError(f"{path}: no rows")
 
 
 def rows_of(items: Iterable[tuple[str, Any]], columns: Columns) -> Iterator[Row]:
     """Rows that each have their own keys. It is the file's fault only if no row has the columns."""
-    first_fault, any_sound = "", False
+    first_fault, any_sound = None, False
     for place, item in items:
         try:
             if not isinstance(item, dict):
                 raise item if isinstance(item, InputError) else InputError("not an object with named fields")
             row, any_sound = Row(place, item, columns.find(list(item))), True
         except InputError as error:
-            row = Row(place, item if isinstance(item, dict) else {}, fault=str(error))
-            first_fault = first_fault or f"{place}: {error}"
+            row = Row(place, item if isinstance(item, dict) else {}, fault=error)
+            first_fault = first_fault or (error, place)
         yield row
     if first_fault and not any_sound:
-        raise InputError(first_fault)
+        raise first_fault[0].at(row=first_fault[1])
 
 
 def _json(path: Source, columns: Columns) -> Iterator[Row]:
@@ -180,7 +184,7 @@ def _delimited(path: Source, columns: Columns) -> Iterator[Row]:
                 raise InputError(f"row {number + 1}: a quotation mark is out of place ({error})") from None
 
     delimiters = "\t,;|" if path.suffix.lower() == ".tsv" else ",;\t|"
-    return _grid({delimiter: cells(delimiter) for delimiter in delimiters}, columns)
+    return _grid({("", delimiter): cells(delimiter) for delimiter in delimiters}, columns)
 
 
 def _is_quoted(path: Source) -> bool:
@@ -202,7 +206,9 @@ def _workbook(path: Source, columns: Columns) -> Iterator[Row]:
         try:
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
             sheets = {
-                sheet.title: cells(sheet) for sheet in book.worksheets if sheet.sheet_state == "visible"
+                (sheet.title, ","): cells(sheet)
+                for sheet in book.worksheets
+                if sheet.sheet_state == "visible"
             }
             yield from _grid(sheets, columns, every=columns.every_sheet)
         except InputError:
@@ -212,17 +218,17 @@ def _workbook(path: Source, columns: Columns) -> Iterator[Row]:
 
 
 def _grid(
-    readings: dict[str, Generator[Cells, None, None]], columns: Columns, *, every: bool = False
+    readings: dict[tuple[str, str], Generator[Cells, None, None]], columns: Columns, *, every: bool = False
 ) -> Iterator[Row]:
     """The rows of the first reading (a delimiter, a sheet) that has the columns, or of `every` one."""
     faults: list[tuple[int, InputError]] = []
     any_read = False
-    for part, reading in readings.items():
+    for (sheet, delimiter), reading in readings.items():
         with closing(reading):
             filled = ((n, cells) for n, cells in reading if any(_filled(cell) for cell in cells))
             if not (found := _header(filled, columns, faults)):
                 continue
-            header, fields = found
+            top, header, fields = found
             for number, cells in filled:
                 if [str(cell) for cell in cells] == header:
                     continue
@@ -233,8 +239,9 @@ def _grid(
                     for i, (name, cell) in enumerate(zip_longest(header, cells), 1)
                     if not name and _filled(cell)
                 }
-                place = f"{part}, " * any_read + f"row {number}"
-                yield Row(place, values, fields, "more cells than the header has columns" * extra, part)
+                place = f"{sheet}, " * any_read + f"row {number}"
+                fault = InputError("more cells than the header has columns") if extra else None
+                yield Row(place, values, fields, fault, number, top, sheet, delimiter)
         if not every:
             return
         any_read = True
@@ -244,11 +251,11 @@ def _grid(
 
 def _header(
     rows: Iterator[Cells], columns: Columns, faults: list[tuple[int, InputError]]
-) -> tuple[list[str], dict[str, str]] | None:
+) -> tuple[int, list[str], dict[str, str]] | None:
     """Read up to the header. Each miss goes into `faults` with how much it looked like one."""
     for _ in range(_TITLE_ROWS):
         try:
-            _, cells = next(rows, (0, None))
+            number, cells = next(rows, (0, None))
         except InputError as error:
             faults.append((0, error))
             return None
@@ -257,12 +264,16 @@ def _header(
         names = [str(cell).strip() if _filled(cell) else "" for cell in cells]
         try:
             fields = columns.find(names)
-        except MissingColumnError as error:
+        except ColumnError as error:
+            if error.candidates:
+                raise
             faults.append((len(names) if all(len(name) < 40 for name in names) else 0, error))
             continue
-        return [
-            f"{name} ({i + 1})" if name and name in names[:i] else name for i, name in enumerate(names)
-        ], fields
+        return (
+            number,
+            [f"{name} ({i + 1})" if name and name in names[:i] else name for i, name in enumerate(names)],
+            fields,
+        )
     return None
 
 

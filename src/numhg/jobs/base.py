@@ -1,7 +1,6 @@
 """What the jobs share: reading a dated article, keeping bad items apart from sound ones, doing files."""
 
 import datetime
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -14,11 +13,13 @@ from numhg.io.columns import Columns
 from numhg.io.output import Record
 from numhg.io.tables import Row
 from numhg.iteration import chunks
-from numhg.jobs.batch import Batch, in_chunks
+from numhg.jobs.batch import Batch, failure, in_chunks
 from numhg.jobs.results import Check, Fill, Write, as_record
 from numhg.llm.language_model import LanguageModel
 from numhg.quantities import Article, read_article
+from numhg.quantities.article import MAX_ARTICLE_CHARS, check_text
 from numhg.quantities.dates import read_publication_date
+from numhg.quantities.opening import without_headline
 
 Date = datetime.date | str | None
 Item = TypeVar("Item")
@@ -28,26 +29,13 @@ Result = TypeVar("Result", Fill, Check, Write)
 
 CHUNK = 16
 _version = cache(lambda: version("cot-numhg"))
-_OPENING_LINE = re.compile(
-    r"""\s*(?P<line>[^\n\t]{1,140}[^\s.,:;?!…"”])(?<![.][’')])[ \r]*\n(?P<gap>[ \r]*\n)?\s*(?=\S)"""
-)
 
 
-def dated_article(news: str, date: Date = None) -> Article:
-    """An opening line that has the look of a headline is left out: it is no evidence for another."""
+def dated_article(news: str, date: Date = None, headline: str = "") -> Article:
+    """The article less its own headline, which is no evidence. `headline` is the one being checked."""
+    check_text(news, "article", MAX_ARTICLE_CHARS)
     published = None if date is None else read_publication_date(str(date))
-    article = read_article(news, published)
-    first = _OPENING_LINE.match(news)
-    if not first or article.dateline or not re.search(r"\w[.!?]", news[first.end() :]):
-        return article
-    words = re.findall(r"\b[^\W\d_]{4,}", first["line"])
-    titled = len(words) > 1 and not any(word.islower() for word in words) and not news[first.end()].islower()
-    return without_opening(article, first.end("line"), published) if first["gap"] or titled else article
-
-
-def without_opening(article: Article, length: int, published: datetime.date | None) -> Article:
-    """Spaces take its place, so that spans stay those of the text as given."""
-    return read_article(" " * length + article.text[length:], published)
+    return read_article(without_headline(news, headline), published)
 
 
 def solve_each(
@@ -83,7 +71,10 @@ class Job(ABC, Generic[Request, Result]):
             return self._read(*map(row.text, self._columns.needed), row.published() or date)
 
         def do(rows: Sequence[Row]) -> list[Record]:
-            return [as_record(result) for result in solve_each(rows, read, self._solve)]
+            return [
+                failure(result) if isinstance(result, NumhgError) else as_record(result)
+                for result in solve_each(rows, read, self._solve)
+            ]
 
         model = self._language_model
         return Batch(

@@ -16,7 +16,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, BinaryIO
 
-from numhg.errors import InputError
+from numhg.errors import InputError, NumhgError
 from numhg.io.atomic import only_writer
 from numhg.io.columns import Columns
 from numhg.io.output import Record, json_line
@@ -25,7 +25,7 @@ from numhg.iteration import chunks
 
 log = logging.getLogger(__name__)
 
-# Takes rows lazily and gives each back with its result, in any order. A failed row's is {"error": ...}.
+# Takes rows lazily and gives each back with its result, in any order. A failed row's has an `error`.
 Work = Callable[[Iterable[Row]], Iterator[tuple[Row, Record]]]
 Observer = Callable[[Row, Record], None]
 
@@ -56,7 +56,12 @@ class Batch:
                 while name.casefold() in taken or name in row.values:
                     name = f"input_{name}"
             carried[name] = value
-        return carried | result
+        return carried | {name: value for name, value in result.items() if name != "error_parts"}
+
+
+def failure(error: NumhgError) -> Record:
+    """A failed row's result. The parts are for whoever shows it, and stay out of the row's record."""
+    return {"error": str(error), "error_parts": error.parts}
 
 
 def in_chunks(do: Callable[[Sequence[Row]], Iterable[Record]], size: int, workers: int = 1) -> Work:

@@ -1,6 +1,5 @@
 """Check each number of a headline against its article."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
@@ -10,7 +9,7 @@ from typing import Any, Self
 from numhg.derive.tree import is_arithmetic
 from numhg.errors import InputError, NumhgError
 from numhg.io.columns import Columns
-from numhg.jobs.base import Date, Job, dated_article, without_opening
+from numhg.jobs.base import Date, Job, dated_article
 from numhg.jobs.ranked import by_size, rank
 from numhg.jobs.results import Check
 from numhg.nn.store import fingerprint
@@ -41,7 +40,7 @@ class Proposal:
         claims = read_claims(headline)
         if len(claims) > MAX_CLAIMS:
             raise InputError(f"the headline has {len(claims)} numbers: the limit is {MAX_CLAIMS}")
-        return cls(_without_headline(article, headline), headline, claims)
+        return cls(article, headline, claims)
 
     @property
     def has_numbers(self) -> bool:
@@ -95,8 +94,8 @@ class Checker(Job[Proposal, Check]):
         return {"model": fingerprint(self._model), "strictness": self._strictness}
 
     def _read(self, *item: Any) -> Proposal:
-        news, headline, *date = item
-        return Proposal.of(dated_article(news, *date), headline)
+        news, headline, date = (*item, None)[:3]
+        return Proposal.of(dated_article(news, date, str(headline)), headline)
 
     def _solve(self, requests: Sequence[Proposal]) -> list[Check]:
         return [checked.result for checked in self.examine(requests)]
@@ -128,18 +127,6 @@ class Checker(Job[Proposal, Check]):
 def check(news: str, headline: str, *, date: Date = None, strictness: Strictness = "normal") -> Check:
     """Check the numbers in a headline against its article, with the built-in model."""
     return Checker(strictness=strictness).check(news, headline, date=date)
-
-
-def _without_headline(article: Article, headline: str) -> Article:
-    """An opening line that repeats the headline is no evidence for it, however much it looks like prose."""
-    first = re.match(r"\s*(.*)\n\s*\S", article.text)
-    if not (first and _same_words(first[1], headline)):
-        return article
-    return without_opening(article, first.end(1), article.published)
-
-
-def _same_words(one: str, other: str) -> bool:
-    return re.findall(r"\w+", one.casefold()) == re.findall(r"\w+", other.casefold())
 
 
 def _question(article: Article, claim: Claim) -> Question:

@@ -43,9 +43,12 @@ def loading(name: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # Transformers passes on its own errors, the hub's and each file format's
-        cause = flat(str(error))[:240]
+        cause, settings = flat(str(error))[:240], []
         if "trust_remote_code" in str(error):
-            cause = "it needs to run code of its own. Serve it with vLLM, and use --base-url"
+            cause = "it needs to run code of its own. Serve it with vLLM, and give its address"
+            settings = ["base_url"]
         elif isinstance(error, OSError) and not Path(name).exists():
             cause = f"{cause.rstrip('.')}. If the hub is out of reach: {by_hand(name)}"
-        raise InputError(f"cannot load {name} from a folder or the Hugging Face hub: {cause}") from error
+        raise InputError(
+            f"cannot load {name} from a folder or the Hugging Face hub: {cause}", settings=settings
+        ) from error

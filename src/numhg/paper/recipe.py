@@ -128,12 +128,15 @@ class ModelRecipe(Recipe):
 def read_recipe(path: Path, model: str | None = None, *, trust_remote_code: bool = False) -> ModelRecipe:
     """`model` takes the place of the recipe's own."""
     recipe = validated(ModelRecipe, read_table(path) | ({"model": {"name": model}} if model else {}), path)
-    if fault := _obstacle(recipe.model, trust_remote_code):
+    if fault := _obstacle(recipe.model):
         raise InputError(f"{path}: {fault}")
+    if recipe.model.remote_code and not trust_remote_code:
+        cause = f"model.remote_code: {recipe.model.name} runs code of its own, which needs your leave"
+        raise InputError(cause, settings=["trust_remote_code"]).at(path)
     return recipe
 
 
-def _obstacle(model: Model, trusted: bool) -> str:
+def _obstacle(model: Model) -> str:
     if not SpecifierSet(model.transformers).contains(installed := version("transformers"), prereleases=True):
         return (
             f"model.transformers: {model.name} needs Transformers {model.transformers}, and this is "
@@ -141,6 +144,4 @@ def _obstacle(model: Model, trusted: bool) -> str:
         )
     if model.remote_code and not (re.fullmatch("[0-9a-f]{40}", model.revision) or Path(model.name).is_dir()):
         return "model.revision: a model that runs its own code must be pinned to a whole commit id"
-    if model.remote_code and not trusted:
-        return f"model.remote_code: {model.name} runs code of its own; allow that with --trust-remote-code"
     return ""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from decimal import Decimal
 
-from numhg.errors import InputError
+from numhg.errors import DateError
 from numhg.quantities.lexicon import any_of
 from numhg.quantities.records import Quantity, Span
 
@@ -67,8 +67,7 @@ def read_publication_date(text: str) -> date:
     ) and (day := _date(found, None)):
         readings = {day}
     if len(readings) != 1:
-        fault = "could be day or month first" if readings else "is not a whole date"
-        raise InputError(f"the date {text[:40]!r} {fault}: write it as YYYY-MM-DD")
+        raise DateError(text, ambiguous=bool(readings))
     return readings.pop()
 
 

@@ -85,7 +85,9 @@ class Guard:
         except ValueError:
             name = ""
         if not (is_loopback(name) or name in self.names or name == (scope.get("server") or [None])[0]):
-            return refusal(403, "the Host header does not name this server; --allow-host adds a name")
+            return refusal(
+                403, "the Host header does not name this server, nor a name that it was told to allow"
+            )
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
             return refusal(403, "requests from other sites' pages are refused")
         scheme, _, given = headers.get("authorization", "").partition(" ")

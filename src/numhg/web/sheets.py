@@ -51,7 +51,7 @@ async def progress(name: str, rows: list[Row], job: Batch, lane: Lane) -> AsyncI
                 read |= {field: row.values.get(row.columns.get(field, "")) for field in job.columns.needed}
                 yield json_line({"place": row.place, "row": read, "result": result}) + "\n"
         path, file = Path(f"{Path(name).stem}-checked{Path(name).suffix}"), io.BytesIO()
-        await run_in_threadpool(dump_rows, file, path, lambda: records, delimiter=rows[0].part)
+        await run_in_threadpool(dump_rows, file, path, lambda: records, delimiter=rows[0].delimiter)
         yield json_line({"name": path.name, "base64": base64.b64encode(file.getvalue()).decode()}) + "\n"
     except (NumhgError, OSError) as error:
         yield json_line({"error": str(error)}) + "\n"
