@@ -57,7 +57,7 @@ def test_many_keep_their_order_and_a_bad_one_gives_its_error():
 
 
 @pytest.mark.parametrize(
-    "options", [{"alternatives": 11}, {"max_chars": 5}, {"number": "many"}, {"samples": 2}]
+    "options", [{"alternatives": 11}, {"max_chars": 5}, {"number": "many"}, {"samples": 2}, {"case": "upper"}]
 )
 def test_bad_options_are_refused_before_any_model_loads(options):
     with pytest.raises(numhg.InputError):

@@ -58,6 +58,15 @@ def test_the_editors_wishes_are_asked_for_and_held_to(write, server):
     assert "30 characters" in server.requests[0].prompt and "Build it on 5" in server.requests[0].prompt
 
 
+def test_the_case_is_the_editors_and_the_numbers_keep_their_spans(write):
+    result = write(CRASH["news"], "Valdora Bus Crash Sends 23 to Hospitals", case="sentence")
+    assert result.headline == "Valdora bus crash sends 23 to hospitals"
+    assert result.headline[result.numbers[0].start : result.numbers[0].end] == "23"
+    assert (
+        write(CRASH["news"], "Bus crash near valdora kills 13").headline == "Bus Crash Near Valdora Kills 13"
+    )
+
+
 def test_a_cut_reply_is_an_error(server):
     server.reply = lambda _: says("Answer: Bus Crash Kills 1", "length")
     with pytest.raises(numhg.NumhgError, match="cut off"):

@@ -15,6 +15,7 @@ from numhg.io.tables import Row
 from numhg.jobs.write import ALTERNATIVES, SAMPLES, Writer
 from numhg.llm.generator import CONCURRENCY
 from numhg.quantities.dates import read_publication_date
+from numhg.writer.casing import Case
 from numhg.writer.drafts import MAX_CHARS
 
 
@@ -28,6 +29,7 @@ def write(
     ] = None,
     alternatives: Annotated[int, Option(help="The most other headlines to offer.")] = ALTERNATIVES,
     max_chars: Annotated[int, Option(help="The longest that a headline may be.")] = MAX_CHARS,
+    case: Annotated[Case, Option(help="Names and acronyms stay as the article writes them.")] = "title",
     date: options.PublicationDate = None,
     news_column: options.NewsColumn = None,
     date_column: options.DateColumn = None,
@@ -44,6 +46,7 @@ def write(
         number=number,
         alternatives=alternatives,
         max_chars=max_chars,
+        case=case,
         base_url=base_url,
         samples=samples,
         prompt_form=prompt_form,

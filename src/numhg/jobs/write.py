@@ -1,7 +1,9 @@
 """Write a headline: draft several, check every number, mend or drop the wrong ones, and rank the rest."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
@@ -20,7 +22,9 @@ from numhg.llm.language_model import LanguageModel
 from numhg.nn.store import fingerprint
 from numhg.quantities import Span
 from numhg.quantities.blank import MAX_HEADLINE_CHARS
+from numhg.ranker import RANKER
 from numhg.writer import WRITER
+from numhg.writer.casing import Case, Casing
 from numhg.writer.drafts import MAX_CHARS, Attempt, Brief, Draft
 
 ALTERNATIVES, MAX_ALTERNATIVES = 2, 10
@@ -34,6 +38,7 @@ class Writer(Job[Brief, Write]):
     Without `model`, the built-in writer runs. Otherwise it is a folder or a hub name, or with `base_url`
     a model on an OpenAI-compatible server, which drafts `samples` headlines for each article.
     `number` is the figure to build on: a text such as "$2.5M", or the span of one in the article.
+    `case` is "title" or "sentence"; in both, names and acronyms are as the article writes them.
     """
 
     _name, _line_field = "write", "headline"
@@ -47,6 +52,7 @@ class Writer(Job[Brief, Write]):
         number: str | float | Span | None = None,
         alternatives: int = ALTERNATIVES,
         max_chars: int = MAX_CHARS,
+        case: Case = "title",
         base_url: str | None = None,
         samples: int = SAMPLES,
         prompt_form: str | Path | None = None,
@@ -56,6 +62,9 @@ class Writer(Job[Brief, Write]):
             raise InputError(f"the number of alternatives must be from 0 to {MAX_ALTERNATIVES}")
         if not LEAST_MAX_CHARS <= max_chars <= MAX_HEADLINE_CHARS:
             raise InputError(f"the most characters must be from {LEAST_MAX_CHARS} to {MAX_HEADLINE_CHARS}")
+        if case not in get_args(Case):
+            raise InputError(f"the case must be {' or '.join(get_args(Case))}")
+        self._case = case
         self._number = (
             number if isinstance(number, str | Span | None) else f"{Decimal(str(number)).normalize():f}"
         )
@@ -88,7 +97,7 @@ class Writer(Job[Brief, Write]):
         model = self._language_model
         return {
             "model": [*model.identity, self._samples] if model else fingerprint(self._model),
-            "wishes": [self._number, self._alternatives, self._max_chars],
+            "wishes": [self._number, self._alternatives, self._max_chars, self._case],
         }
 
     def _read(self, *item: Any) -> Brief:
@@ -104,12 +113,19 @@ class Writer(Job[Brief, Write]):
             unmet = [vetting for vetting in vettings if not vetting.passed]
             if idle := [vetting for vetting in unmet if not (vetting.error or vetting.waiting(attempt))]:
                 for vetting, drafts in zip(idle, drafter([v.brief for v in idle], attempt), strict=True):
-                    vetting.receive(drafts)
+                    vetting.receive(self._cased(drafts, vetting.brief))
             while picked := [(vetting, pick) for vetting in unmet if (pick := vetting.pick(attempt))]:
                 verdicts = self._checker.examine([proposal for _, (_, proposal) in picked])
                 for (vetting, (draft, _)), checked in zip(picked, verdicts, strict=True):
                     vetting.judge(draft, checked)
         return [vetting.result() for vetting in vettings]
+
+    def _cased(self, drafts: list[Draft] | NumhgError, brief: Brief) -> list[Draft] | NumhgError:
+        """Case comes after the drafting, and before the check, which so reads what the user will."""
+        if isinstance(drafts, NumhgError):
+            return drafts
+        casing = Casing(brief.article, _rarity)
+        return [replace(draft, headline=casing(draft.headline, self._case)) for draft in drafts]
 
     def _drafter(self) -> Callable[[Sequence[Brief], Attempt], Sequence[list[Draft] | NumhgError]]:
         if self._language_model:
@@ -119,13 +135,21 @@ class Writer(Job[Brief, Write]):
         return Drafter(WRITER.load(Path(self._model)))
 
 
+def _rarity(word: str) -> float:
+    """RoBERTa, which the check needs anyway, numbers its tokens from the commonest."""
+    token: int | None = RANKER.load(RANKER.built_in).excerpter.tokenizer.token_to_id(f"Ġ{word}")
+    return math.inf if token is None else token
+
+
 def write(
     news: str,
     *,
     number: str | float | Span | None = None,
     alternatives: int = ALTERNATIVES,
     max_chars: int = MAX_CHARS,
+    case: Case = "title",
     date: Date = None,
 ) -> Write:
     """Write a headline whose numbers pass `check`, with the built-in model."""
-    return Writer(number=number, alternatives=alternatives, max_chars=max_chars).write(news, date=date)
+    writer = Writer(number=number, alternatives=alternatives, max_chars=max_chars, case=case)
+    return writer.write(news, date=date)

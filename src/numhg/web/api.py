@@ -157,7 +157,10 @@ def _batch(job: Job[Any, Any], asked: schemas.Dated, named: dict[str, str | None
 
 def _writing(asked: schemas.WriteOptions) -> Batch:
     return _batch(
-        Writer(number=asked.number, alternatives=asked.alternatives, max_chars=asked.max_chars), asked
+        Writer(
+            number=asked.number, alternatives=asked.alternatives, max_chars=asked.max_chars, case=asked.case
+        ),
+        asked,
     )
 
 

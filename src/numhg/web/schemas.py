@@ -10,6 +10,7 @@ from numhg.jobs.write import ALTERNATIVES, LEAST_MAX_CHARS, MAX_ALTERNATIVES
 from numhg.quantities import Span
 from numhg.quantities.blank import MAX_HEADLINE_CHARS
 from numhg.verdicts.weigh import Strictness
+from numhg.writer.casing import Case
 from numhg.writer.drafts import MAX_CHARS
 
 MAX_BATCH, MAX_WRITE_BATCH = 100, 32
@@ -84,6 +85,7 @@ class WriteOptions(Dated):
     max_chars: int = Field(
         MAX_CHARS, ge=LEAST_MAX_CHARS, le=MAX_HEADLINE_CHARS, description="The longest headline."
     )
+    case: Case = Field("title", description="Names and acronyms stay as the article writes them.")
 
 
 class WriteOne(WriteOptions, Text):

@@ -10,7 +10,7 @@ from numhg.quantities import Article
 SHORT_CHARS = 38  # the longest headline that counts as short
 _NEXT_WORD = re.compile(r"(?:%| per ?cent\b)?([ -][^\W\d_]{1,20})?")
 _WORD = re.compile(r"(?<![\w'’])['‘]?[^\W\d_]\w*")
-_SMALL = frozenset("a an and as at but by for in nor of on or per the to v via vs".split())
+SMALL_WORDS = frozenset("a an and as at but by for in nor of on or per the to v via vs".split())
 
 
 def prefix(figure: Figure | None, article: Article, *, short: bool = False) -> str:
@@ -56,7 +56,7 @@ def in_title_case(headline: str) -> str:
     def cased(found: re.Match[str]) -> str:
         word, before = found[0], headline[: found.start()].rstrip()
         inner = before and before[-1] not in ':?!"“' and found.end() < len(headline)
-        if not word.islower() or (inner and word in _SMALL):
+        if not word.islower() or (inner and word in SMALL_WORDS):
             return word
         return word[:2].upper() + word[2:] if word[0] in "'‘" else word[0].upper() + word[1:]
 
