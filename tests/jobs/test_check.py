@@ -86,10 +86,10 @@ def test_a_batch_ends_in_a_summary_and_a_formula_stays_text(numhg, tmp_path):
     numhg("check", "in.jsonl", "-o", "out.xlsx")
     header, _, flagged, _ = openpyxl.load_workbook(tmp_path / "out.xlsx").active.rows
     cells = {name.value: cell for name, cell in zip(header, flagged, strict=True)}
-    assert [(cells[name].value[0], cells[name].data_type) for name in ("headline", "suggestion")] == [
+    assert [(cells[name].value[0], cells[name].data_type) for name in ("headline", "Suggestion")] == [
         ("=", "s")
     ] * 2
-    assert json.loads(cells["numbers"].value)[0]["verdict"] == "contradicted"
+    assert cells["Verdict"].value == "Contradicted" and "numbers" not in cells
 
 
 def test_an_export_has_its_title_checked_and_its_dates_can_be_passed_over(numhg, tmp_path):

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import starmap
 from pathlib import Path
@@ -10,6 +10,7 @@ from pathlib import Path
 from numhg.cli.terminal import progress, say, worded
 from numhg.errors import InputError, NumhgError
 from numhg.io.documents import read_document
+from numhg.io.marked import write_marked
 from numhg.io.output import ROW_FORMATS, Record, check_cells, check_output, json_line, write_rows
 from numhg.io.tables import Row, count_rows, read_rows
 from numhg.jobs.batch import Batch, Observer, journalled, stream
@@ -62,7 +63,7 @@ def run_file(
         if output:
             try:
                 with journalled(job, source, output, observe) as results:
-                    write_rows(output, lambda: starmap(job.record, results()), job.line_field)
+                    _write(job, output, source, results)
             except OSError as error:
                 cause = f"{output} cannot be written: {error.strerror or error}"
                 raise NumhgError(
@@ -97,7 +98,7 @@ def run_one(
     if "error" in result:
         raise InputError(f"{article}: {result['error']}")
     if output:
-        write_rows(output, lambda: [job.record(row, result)], job.line_field)
+        _write(job, output, article, lambda: [(row, result)])
     elif as_json:
         print(json_line(job.record(row, result)))
     else:
@@ -119,6 +120,16 @@ def file_or_article(
             f"give either a file of rows, or {'both --article and --headline' if headline else '--article'}"
         )
     return article, given
+
+
+def _write(
+    job: Batch, output: Path, source: Path, results: Callable[[], Iterable[tuple[Row, Record]]]
+) -> None:
+    """A check's workbook is for people. Any other file has the records."""
+    if job.settings["job"] == "check" and output.suffix.lower() == ".xlsx":
+        write_marked(output, source, results())
+    else:
+        write_rows(output, lambda: starmap(job.record, results()), job.line_field)
 
 
 def _check_output(job: Batch, output: Path, source: Path) -> None:

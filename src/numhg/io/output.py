@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import date
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -22,7 +22,8 @@ Records = Callable[[], Iterable[Record]]  # a table is read twice: for its colum
 
 JSON_FORMATS = (".jsonl", ".json")
 ROW_FORMATS = (*JSON_FORMATS, ".csv", ".tsv", ".xlsx")
-_XLSX_CELL_CHARS = 32_767
+XLSX_CELL_CHARS = 32_767
+_WIDEST_COLUMN = 60  # characters
 _FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d.,]+$))|[\t\r]")
 
 
@@ -44,7 +45,7 @@ def check_cells(path: Path, rows: Iterable[tuple[str, Record]]) -> None:
 
 
 def _cell_text(value: Any, place: str, path: Path) -> str:
-    if len(text := str(value)) > _XLSX_CELL_CHARS:
+    if len(text := str(value)) > XLSX_CELL_CHARS:
         raise InputError(f"{path}: {place} has more text than a cell can hold; write .jsonl or .csv")
     return text
 
@@ -111,13 +112,21 @@ def _not_a_formula(cell: Any) -> Any:
     return "'" + cell if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
-def _write_workbook(target: BinaryIO, table: Iterable[list[Any]], path: Path) -> None:
+def xml_text(text: str) -> str:
+    return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)
+
+
+def _write_workbook(target: BinaryIO, table: Iterator[list[Any]], path: Path) -> None:
     import openpyxl
     from lxml.etree import SerialisationError
     from openpyxl.cell import WriteOnlyCell
+    from openpyxl.utils import get_column_letter
 
     book = openpyxl.Workbook(write_only=True)
-    sheet = book.create_sheet()
+    sheet, sample = book.create_sheet(), list(islice(table, 20))
+    for i, column in enumerate(zip(*sample, strict=True), 1):
+        widest = max(len(str(value or "")) for value in column)
+        sheet.column_dimensions[get_column_letter(i)].width = min(widest + 4, _WIDEST_COLUMN)
 
     def cell(value: Any, number: int) -> Any:
         if (
@@ -127,15 +136,13 @@ def _write_workbook(target: BinaryIO, table: Iterable[list[Any]], path: Path) ->
         ):
             return value
         text = _cell_text(value, f"row {number}", path)
-        made = WriteOnlyCell(
-            sheet, re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)
-        )
+        made = WriteOnlyCell(sheet, xml_text(text))
         made.data_type = "s"  # text, even where it opens with =
         return made
 
     packed = io.BytesIO()
     try:
-        for number, row in enumerate(table, 1):
+        for number, row in enumerate(chain(sample, table), 1):
             sheet.append([cell(value, number) for value in row])
         book.save(packed)
     except SerialisationError as error:  # openpyxl writes a sheet to the temporary folder first
