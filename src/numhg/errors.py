@@ -16,7 +16,7 @@ class NumhgError(Exception):
     `cause` is the message less its `file` and `row`. `settings` names those that would mend it ("base_url").
     """
 
-    kind = "other"
+    _kind = "other"
 
     def __init__(self, cause: str = "", *, settings: Sequence[str] = ()) -> None:
         super().__init__(cause)
@@ -30,7 +30,7 @@ class NumhgError(Exception):
     @property
     def parts(self) -> dict[str, Any]:
         """Its `kind` and all that it carries, fit for JSON."""
-        return {"kind": self.kind, **vars(self)}
+        return {"kind": self._kind, **vars(self)}
 
     def __str__(self) -> str:
         return ": ".join(filter(None, (self.file, self.row, self.cause)))
@@ -39,7 +39,7 @@ class NumhgError(Exception):
 class InputError(NumhgError, ValueError):
     """An article, headline, file or recipe cannot be used as given."""
 
-    kind = "input"
+    _kind = "input"
 
 
 class ColumnError(InputError):
@@ -48,7 +48,7 @@ class ColumnError(InputError):
     `asked` is the name that the user gave, if any. `sheet` is for a workbook.
     """
 
-    kind = "column"
+    _kind = "column"
 
     def __init__(
         self, field: str, columns: Sequence[str] = (), candidates: Sequence[str] = (), asked: str = ""
@@ -66,7 +66,7 @@ class ColumnError(InputError):
 class DateError(InputError):
     """`text` is no whole date, or is `ambiguous` between day and month. `column` is for a table's cell."""
 
-    kind = "date"
+    _kind = "date"
 
     def __init__(self, text: str, ambiguous: bool = False) -> None:
         self.text, self.ambiguous, self.column = text[:40], ambiguous, ""

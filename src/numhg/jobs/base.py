@@ -31,7 +31,7 @@ CHUNK = 16
 _version = cache(lambda: version("cot-numhg"))
 
 
-def dated_article(news: str, date: Date = None, headline: str = "") -> Article:
+def dated_article(news: str, date: Date = None, *, headline: str = "") -> Article:
     """The article less its own headline, which is no evidence. `headline` is the one being checked."""
     check_text(news, "article", MAX_ARTICLE_CHARS)
     published = None if date is None else read_publication_date(str(date))

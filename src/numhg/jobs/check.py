@@ -94,8 +94,8 @@ class Checker(Job[Proposal, Check]):
         return {"model": fingerprint(self._model), "strictness": self._strictness}
 
     def _read(self, *item: Any) -> Proposal:
-        news, headline, date = (*item, None)[:3]
-        return Proposal.of(dated_article(news, date, str(headline)), headline)
+        news, headline, *date = item
+        return Proposal.of(dated_article(news, *date, headline=str(headline)), headline)
 
     def _solve(self, requests: Sequence[Proposal]) -> list[Check]:
         return [checked.result for checked in self.examine(requests)]
