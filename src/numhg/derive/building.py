@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from numhg.derive.execute import execute
 from numhg.derive.tree import CalculationError, Call, Node, Operand
-from numhg.quantities import Quantity
+from numhg.quantities import Article, Quantity
 
 NEIGHBOURS = 4  # how many like numbers after it a number is paired with
 ONE, HUNDRED = Operand("1"), Operand("100")
@@ -31,6 +31,21 @@ def roundings(call: Call, *, coarse: bool = True) -> Iterator[Call]:
             yield Call("Round", (inner,), str(place))
             if place < 2 and (coarse or place == 0):
                 yield Call("SRound", (inner,), str(place))
+
+
+def rounded(call: Call, *, finely: bool = False) -> Iterator[Call]:
+    """A quotient to a whole number and, if `finely` and it is small, to one decimal place."""
+    try:
+        value = execute(call)
+    except CalculationError:
+        return
+    yield Call("Round", (call,), "0") if value % 1 else call
+    if finely and value % 1 and abs(value) < 30:
+        yield Call("Round", (call,), "1")
+
+
+def amounts_of(article: Article) -> list[Quantity]:
+    return [q for q in article.quantities if q.kind in ("count", "money", "percent")]
 
 
 def with_neighbours(quantities: list[Quantity]) -> Iterator[tuple[Quantity, list[Quantity]]]:

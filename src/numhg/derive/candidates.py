@@ -10,13 +10,16 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import chain, pairwise
 
-from numhg.derive.building import HUNDRED, NEIGHBOURS, ONE, call_of, roundings, with_neighbours
-from numhg.derive.elapsed import from_dates
+from numhg.derive.building import HUNDRED, NEIGHBOURS, ONE, amounts_of, call_of, roundings, with_neighbours
+from numhg.derive.families.changes import changes
+from numhg.derive.families.elapsed import from_dates
+from numhg.derive.families.parts import rates, shares
 from numhg.derive.ground import Derivation, conflicts, in_scale, quote, write_answer
-from numhg.derive.tree import CalculationError, Call, Node, Operand, calls
+from numhg.derive.pairs import compounds
+from numhg.derive.tree import CalculationError, Call, Node, Operand, converts
 from numhg.derive.units import FAHRENHEIT_STEP, FAHRENHEIT_ZERO, UNIT_SIZES, is_time_or_length, rival_units
 from numhg.quantities import Article, Blank, Quantity, Span
-from numhg.quantities.lexicon import ODDS, YEAR_GROUPS
+from numhg.quantities.lexicon import YEAR_GROUPS
 
 _NAME = r"[A-Z][\w'’-]{1,20}(?: [A-Z][\w'’-]{1,20}){0,2}"
 _LIST = re.compile(rf"\b{_NAME}(?:, (?:\d\d?, )?{_NAME}){{0,8}}(?:, \d\d?)?,? and {_NAME}")
@@ -24,14 +27,15 @@ _LIST = re.compile(rf"\b{_NAME}(?:, (?:\d\d?, )?{_NAME}){{0,8}}(?:, \d\d?)?,? an
 
 def enumerate_derivations(article: Article, blank: Blank) -> list[Derivation]:
     """Every derivation worth weighing, each grounded in the article. Several may give one answer."""
-    families = (_stated, _converted, _periodic, _neighbouring, _combined, _shares, from_dates, _counted)
-    return _grounded(chain.from_iterable(family(article, blank) for family in families), blank)
+    families = (_stated, _converted, _periodic, _neighbouring, _combined, shares, from_dates, _counted)
+    more = (changes, rates, _compounded)
+    return _grounded(chain.from_iterable(family(article, blank) for family in families + more), blank)
 
 
 def restatements(quantity: Quantity, article: Article, blank: Blank) -> list[Derivation]:
     """The derivations that only put one of the article's numbers in the blank's form."""
     alone = replace(article, quantities=(quantity,))
-    return _grounded((_shares if quantity.form == "fraction" else _stated)(alone, blank), blank)
+    return _grounded((shares if quantity.form == "fraction" else _stated)(alone, blank), blank)
 
 
 def _grounded(calculations: Iterable[Call], blank: Blank) -> list[Derivation]:
@@ -59,8 +63,7 @@ def _suits(derivation: Derivation, blank: Blank) -> bool:
     answer, sources = derivation.answer, derivation.sources
     if len(sources) == 1 and conflicts(sources[0], blank):
         return False
-    converts = any(call.operator in ("Multiply", "Divide") for call in calls(derivation.calculation))
-    if not converts and any(
+    if not converts(derivation.calculation) and any(
         rival_units(q.measure, blank.measure) or (q.counts_things and is_time_or_length(blank.unit))
         for q in sources
     ):
@@ -79,13 +82,12 @@ def _suits(derivation: Derivation, blank: Blank) -> bool:
     return True
 
 
-def _amounts(article: Article) -> list[Quantity]:
-    return [q for q in article.quantities if q.kind in ("count", "money", "percent")]
-
-
 def _stated(article: Article, blank: Blank) -> Iterator[Call]:
     """Numbers as the article states them: copied, put in digits, restated in scale, rounded."""
     for q in article.quantities:
+        if q.kind in ("name", "time") and q.spelled:
+            yield from [call_of("Trans", Operand(q.span.text, q))] * (blank.scale == 1 and not blank.measure)
+            continue
         if q.kind in ("name", "time"):
             whole = q.kind == "name" and q.span.text.count(".") == 1  # the 2.5 of PM2.5
             pieces = [q.span.text, *([] if whole else re.findall(r"\d+", q.span.text))]
@@ -120,7 +122,7 @@ def _short_year(year: Node, source: Quantity, blank: Blank) -> Iterator[Call]:
 
 def _converted(article: Article, blank: Blank) -> Iterator[Call]:
     """Numbers in another unit than the blank's: 72 hours for "____ Days"."""
-    for q in _amounts(article):
+    for q in amounts_of(article):
         step, zero = Operand(str(FAHRENHEIT_STEP)), Operand(str(FAHRENHEIT_ZERO))
         if (units := (q.measure, blank.measure)) == ("celsius", "fahrenheit"):
             yield from roundings(call_of("Add", call_of("Multiply", quote(q), step), zero), coarse=False)
@@ -133,9 +135,20 @@ def _converted(article: Article, blank: Blank) -> Iterator[Call]:
                 )
 
 
+def _compounded(article: Article, blank: Blank) -> Iterator[Call]:
+    """Two numbers as one: 135 minutes, or 2.25 hours, for "2 hours 15 minutes"."""
+    for major, minor in compounds(article):
+        size = Operand(str(UNIT_SIZES[major.unit, minor.unit]))
+        whole = call_of("Trans", Operand(major.span.text, major)) if major.form == "implied" else quote(major)
+        if blank.unit == minor.unit:
+            yield call_of("Add", call_of("Multiply", whole, size), quote(minor))
+        elif blank.unit == major.unit != "foot":  # 7 foot 3 would round to 7.3 feet
+            yield from roundings(call_of("Add", whole, call_of("Divide", quote(minor), size)), coarse=False)
+
+
 def _periodic(article: Article, blank: Blank) -> Iterator[Call]:
     """Amounts over another period: $60 million in 10 years for "$____M a Year", and the reverse."""
-    amounts = _amounts(article)
+    amounts = amounts_of(article)
     for i, q in enumerate(amounts):
         if q.kind != ("money" if blank.currency else "count") or q.period == blank.period:
             continue
@@ -175,7 +188,7 @@ def _in_blank_scale(operator: str, terms: list[Quantity], blank: Blank) -> Call:
 
 def _combined(article: Article, blank: Blank) -> Iterator[Call]:
     """Sums, differences and products."""
-    amounts = [q for q in _amounts(article) if q.form != "fraction" and q.value > 0]
+    amounts = [q for q in amounts_of(article) if q.form != "fraction" and q.value > 0]
     wanted = "money" if blank.currency else "percent" if blank.percent or "point" in blank.unit else "count"
     like = [
         q
@@ -210,45 +223,6 @@ def _combined(article: Article, blank: Blank) -> Iterator[Call]:
                 yield from roundings(
                     in_scale(call_of("Multiply", quote(first), quote(second)), blank.scale), coarse=False
                 )
-
-
-def _shares(article: Article, blank: Blank) -> Iterator[Call]:
-    """Per cent from fractions, odds and changes; and "1 in ____" or "____ in 5" from per cent."""
-    amounts = [q for q in _amounts(article) if q.value > 0]
-    of = next(
-        (q for q in blank.others if re.match(rf"{ODDS.pattern}{re.escape(q.span.text)}", blank.after, re.I)),
-        None,
-    )
-    one_in = re.search(rf"\b(?:1|one){ODDS.pattern}$", blank.before, re.I)
-    for q in amounts:
-        if q.form != "fraction" and not (q.kind == "percent" and q.value < 100):
-            continue
-        unity = ONE if q.form == "fraction" else HUNDRED
-        if blank.percent:
-            share = (
-                call_of("Multiply", quote(q), HUNDRED)
-                if unity is ONE
-                else call_of("Subtract", HUNDRED, quote(q))
-            )
-            yield from roundings(share, coarse=False)
-        elif one_in:
-            yield Call("Round", (call_of("Divide", unity, quote(q)),), "0")
-        elif of:
-            part = call_of("Multiply", quote(q), Operand(f"{of.value:f}"))
-            yield Call("Round", (part if unity is ONE else call_of("Divide", part, HUNDRED),), "0")
-    if not blank.percent:
-        return
-    for first, second in pairwise(amounts):
-        if ODDS.fullmatch(article.text, first.span.end, second.span.start) and first.value < second.value:
-            yield from roundings(
-                call_of("Multiply", call_of("Divide", quote(first), quote(second)), HUNDRED), coarse=False
-            )
-    for first, rest in with_neighbours([q for q in amounts if q.form == "cardinal"]):
-        for second in rest[: 1 if first.kind == "percent" else 2]:
-            low, high = map(quote, sorted((first, second), key=lambda q: q.value))
-            change = call_of("Subtract", high, low)
-            for ratio in [(low, high), (change, low), (change, high)][first.kind == "percent" :]:
-                yield Call("Round", (call_of("Multiply", call_of("Divide", *ratio), HUNDRED),), "0")
 
 
 def _counted(article: Article, blank: Blank) -> Iterator[Call]:

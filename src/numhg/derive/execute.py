@@ -6,7 +6,7 @@ from datetime import date
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal, DecimalException, localcontext
 from functools import lru_cache, reduce
 
-from numhg.derive.tree import CalculationError, Call, Node, Operand
+from numhg.derive.tree import NEWSROOM, CalculationError, Call, Node, Operand
 from numhg.quantities import Quantity, read_quantities
 from numhg.quantities.dates import month_number, parse_date
 from numhg.quantities.lexicon import SCALE_LETTERS
@@ -21,6 +21,12 @@ _ARITHMETIC: dict[str, Callable[[Decimal, Decimal], Decimal]] = {
     "Multiply": operator.mul,
     "Divide": operator.truediv,
 }
+_NEWSROOM: dict[str, Callable[..., Decimal]] = {
+    "Change": lambda then, now: abs(now - then) / then * 100,
+    "Share": lambda part, whole: part / whole * 100,
+    "Ratio": operator.truediv,
+    "Average": lambda *terms: sum(terms) / len(terms),
+}
 _ANY_YEAR = 2001
 
 
@@ -33,6 +39,19 @@ def execute(node: Node) -> Decimal:
         raise CalculationError("it divides by zero") from None
     except DecimalException:
         raise CalculationError("its value is undefined or too large") from None
+
+
+def in_nine_operators(call: Call) -> Call:
+    """The same calculation in NumHG's operators."""
+    args = tuple(in_nine_operators(arg) if isinstance(arg, Call) else arg for arg in call.args)
+    if call.operator not in NEWSROOM:
+        return Call(call.operator, args, call.setting)
+    if call.operator == "Average":
+        return Call("Divide", (Call("Add", args), Operand(str(len(args)))))
+    if call.operator == "Change":
+        args = Call("Subtract", tuple(sorted(args, key=execute, reverse=True))), args[0]
+    ratio = Call("Divide", args)
+    return ratio if call.operator == "Ratio" else Call("Multiply", (ratio, Operand("100")))
 
 
 @lru_cache(maxsize=4096)
@@ -65,6 +84,8 @@ def _value(node: Node) -> Decimal:
         return Decimal(1)
     if node.operator in _ARITHMETIC:
         return _arithmetic(node)
+    if node.operator in _NEWSROOM:
+        return _NEWSROOM[node.operator](*map(_value, node.args))
     value = _value(node.args[0])
     if node.operator == "Paraphrase":
         return value / SCALE_LETTERS[node.setting]

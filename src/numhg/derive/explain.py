@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from numhg.derive.execute import execute, operand_date
+from numhg.derive.execute import execute, in_nine_operators, operand_date
 from numhg.derive.ground import Derivation
-from numhg.derive.tree import Call, Node, calls
+from numhg.derive.tree import NEWSROOM, Call, Node, calls
 from numhg.quantities import Article, Blank, Quantity, Span
 from numhg.quantities import lexicon as lex
+from numhg.quantities.spoken import clock_digits
 
 Steps = tuple[str, str, str]
 
@@ -19,6 +20,12 @@ STEP_TITLES: Steps = (
 _QUOTE_REACH = 160
 _SCALE_NAMES = {size: f"{word}s" for word, size in lex.SCALE_WORDS.items()}
 _SIGNS = {"Add": " + ", "Subtract": " - ", "Multiply": " x ", "Divide": " / "}
+_NEWSROOM_STEPS = {
+    "Change": "The change from {} to {} is {result}%.",
+    "Share": "{} is {result}% of {}.",
+    "Ratio": "{} is {result} times {}.",
+    "Average": "The average of {all} is {result}.",
+}
 _KINDS = {
     "count": "a count",
     "money": "an amount of money",
@@ -102,7 +109,7 @@ def _wanted(blank: Blank) -> str:
     elif blank.ordinal:
         wanted = "a place in an order"
     else:
-        wanted = f"a number of {_plural(blank.unit)}" if blank.unit else "a number"
+        wanted = f"a number of {plural(blank.unit)}" if blank.unit else "a number"
     scale = (
         f", in {_SCALE_NAMES[blank.scale]}"
         if blank.scale in _SCALE_NAMES and not blank.after.startswith("m")
@@ -111,7 +118,7 @@ def _wanted(blank: Blank) -> str:
     return f"The blank needs {wanted}{scale}."
 
 
-def _plural(unit: str) -> str:
+def plural(unit: str) -> str:
     irregular = {
         "foot": "feet",
         "inch": "inches",
@@ -130,7 +137,7 @@ def _reading(quantity: Quantity, article: Article) -> str:
     if quantity.kind == "count" and quantity.form in ("ordinal", "fraction"):
         meaning = "a place in an order" if quantity.form == "ordinal" else "a fraction"
     elif quantity.kind == "count" and quantity.unit:
-        meaning = f"a number of {_plural(quantity.unit)}"
+        meaning = f"a number of {plural(quantity.unit)}"
     elif quantity.currency:
         meaning += f" ({quantity.currency})"
     if quantity.kind in ("count", "money", "percent") and (quantity.spelled or quantity.scale != 1):
@@ -152,7 +159,7 @@ def _term(node: Node) -> str:
 
 def working(calculation: Call) -> str:
     """A calculation's arithmetic in signs: "11 + 2 = 13"."""
-    return ", ".join(_sum(call) for call in calls(calculation) if call.operator in _SIGNS)
+    return ", ".join(_sum(call) for call in calls(in_nine_operators(calculation)) if call.operator in _SIGNS)
 
 
 def _sum(call: Call) -> str:
@@ -170,7 +177,11 @@ def _in_words(call: Call) -> str:
     if call.operator == "Copy":
         return f"Copy {first} as it stands."
     result = _shown(execute(call))
+    if call.operator in NEWSROOM:
+        terms = [_term(arg) for arg in call.args]
+        return _NEWSROOM_STEPS[call.operator].format(*terms, result=result, all=" and ".join(terms))
     if call.operator == "Trans":
+        result = clock_digits(first) or result
         return f'Translate "{first}" into digits: {result}.'
     if call.operator == "Paraphrase":
         return f"Paraphrase {first} in {_SCALE_NAMES[lex.SCALE_LETTERS[call.setting]]}: {result}."

@@ -12,6 +12,7 @@ from numhg.derive.units import FAHRENHEIT_STEP, FAHRENHEIT_ZERO, UNIT_SIZES
 from numhg.quantities import Article, Blank, Quantity, Span
 from numhg.quantities import lexicon as lex
 from numhg.quantities.dates import month_number, read_dates
+from numhg.quantities.spoken import clock_digits
 
 # Numbers that a calculation may use though the article does not state them: one more or fewer,
 # per cent, the turn of a century, and the sizes of units.
@@ -71,8 +72,10 @@ def write_answer(calculation: Call, blank: Blank) -> str:
     """What goes in the blank. A name or a time is copied as text, and '09 keeps its zero."""
     first = calculation.args[0]
     copied = first.text if calculation.operator == "Copy" and isinstance(first, Operand) else ""
-    if re.fullmatch(r"\d+(?:[/:-]\d+)+|0\d+|\d+(?:\.\d+){2,}", copied) and not _is_grouped(copied):
+    if re.fullmatch(r"\d+(?:[/:-]\d+)+|\d{4}–\d\d|0\d+|\d+(?:\.\d+){2,}", copied) and not _is_grouped(copied):
         return copied
+    if calculation.operator == "Trans" and (clock := clock_digits(str(first))):
+        return clock
     value = execute(calculation)
     if not copied or not re.fullmatch(r"[\d,.]+", copied):
         value = value.normalize()  # only a copy keeps the zero of $2.50

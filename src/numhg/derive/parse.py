@@ -4,14 +4,24 @@ import re
 from difflib import get_close_matches
 from itertools import pairwise
 
-from numhg.derive.tree import ADJUSTERS, OPERATORS, READERS, CalculationError, Call, Node, Operand
+from numhg.derive.tree import (
+    ADJUSTERS,
+    COMPARISONS,
+    NEWSROOM,
+    OPERATORS,
+    READERS,
+    CalculationError,
+    Call,
+    Node,
+    Operand,
+)
 from numhg.quantities.dates import parse_date
 from numhg.quantities.lexicon import MAGNITUDES, SCALE_LETTERS
 
 MAX_CALCULATION_CHARS = 2_000
 MAX_DEPTH = 32
 
-_NAMES = {name.lower(): name for name in OPERATORS} | {"translate": "Trans"}
+_NAMES = {name.lower(): name for name in OPERATORS + NEWSROOM} | {"translate": "Trans"}
 _LETTERS = {w: letter for letter, size in SCALE_LETTERS.items() for w in MAGNITUDES if MAGNITUDES[w] == size}
 _CALL = re.compile(r"([A-Za-z]+)\s*\((.*)\)", re.S)
 _THOUSANDS = re.compile(r"\d{3}(?!\d)")
@@ -59,6 +69,8 @@ def _node(text: str, article: str, depth: int) -> Node:
             raise CalculationError(f"{operator} takes one number, not {len(parts)}")
     elif len(parts) == 1:
         parts = _split_number(operator, parts[0], article)
+    if operator in COMPARISONS and len(parts) != 2:
+        raise CalculationError(f"{operator} takes two numbers, not {len(parts)}")
     return Call(operator, tuple(_node(part, article, depth + 1) for part in parts), setting)
 
 

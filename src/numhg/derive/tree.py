@@ -9,7 +9,9 @@ from numhg.quantities import Quantity
 READERS = ("Copy", "Trans", "Span")  # take one stretch of text
 ADJUSTERS = ("Paraphrase", "Round", "SRound")  # take a number and a setting
 ARITHMETIC = ("Add", "Subtract", "Multiply", "Divide")  # take two numbers or more
-OPERATORS = READERS + ADJUSTERS + ARITHMETIC
+OPERATORS = READERS + ADJUSTERS + ARITHMETIC  # NumHG's, to which its labels and the paper's targets keep
+COMPARISONS = ("Change", "Share", "Ratio")  # take exactly two numbers
+NEWSROOM = (*COMPARISONS, "Average")
 
 
 class CalculationError(InputError):
@@ -53,7 +55,12 @@ def calls(node: Node) -> Iterator[Call]:
 
 
 def is_arithmetic(node: Node) -> bool:
-    return any(call.operator in ARITHMETIC for call in calls(node))
+    return any(call.operator in ARITHMETIC + NEWSROOM for call in calls(node))
+
+
+def converts(node: Node) -> bool:
+    """Whether its result may be another kind of number than its operands."""
+    return any(call.operator in ("Multiply", "Divide", *COMPARISONS) for call in calls(node))
 
 
 def operands(node: Node) -> Iterator[Operand]:

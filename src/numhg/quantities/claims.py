@@ -7,9 +7,10 @@ from decimal import Decimal
 from numhg.errors import InputError
 from numhg.quantities.article import check_text
 from numhg.quantities.blank import MAX_HEADLINE_CHARS, Blank, blank_between
-from numhg.quantities.lexicon import BOUNDS, ODDS, YEAR_GROUPS, any_of
+from numhg.quantities.lexicon import BOUNDS, HALVINGS, MULTIPLES, ODDS, YEAR_GROUPS, any_of
 from numhg.quantities.reader import read_quantities
 from numhg.quantities.records import Bound, Quantity, Span
+from numhg.quantities.spoken import clock_digits
 
 _BOUND_WORDS = re.compile(rf"\b{any_of(BOUNDS)}(?=\s\S{{0,4}}\s?$)", re.I)
 # A mark is passed where nothing follows the number. A "$5M Bill" is passed in another sense.
@@ -27,12 +28,26 @@ _DISPUTE = re.compile(
     re.I,
 )
 
+# "Doubles Down", "Doubles as a Clinic", "Mixed Doubles" and "Triple Crown" claim no multiple.
+_NO_MULTIPLE = re.compile(
+    r"(?:\b(?:mixed|men['’]s|women['’]s|an?|in|body|the) |-)____(?:e|es)\b"
+    r"|____\w*(?:-| (?:down|up|back|as an?|final|title|match|partner|champion|gold|or nothing)s?\b)",
+    re.I,
+)
+_MULTIPLE = re.compile(
+    r"____(?:es|ed|ing)\b|____e(?:$|[,;:]| (?:to|in|at|as|after|since|from|by|under|over|on|amid|for)\b)"
+    rf"|\b(?:to|will|would|could|may|might|is|was|are|were|than|{any_of(BOUNDS)}) ____e\b"
+    r"|____\w* (?:as \w+|the|its|their|that|what|last|[$£€\d]|\w+['’]s?(?!\w))",
+    re.I,
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Claim:
     """A number in words is put as NumHG would have it: "Third" is 3 in "____rd", "Half" 50 in "____%".
 
-    `glued` is what that adds after the blank.
+    Likewise "Doubles" is 2 in "____ Times", and "Halves" 50 in "____% Lower". `glued` is what that adds
+    after the blank.
     """
 
     quantity: Quantity
@@ -64,6 +79,11 @@ class Claim:
         return self.answer.endswith("0") and bool(re.match(r"['’]?s\b", self.blank.after))
 
     @property
+    def is_multiple(self) -> bool:
+        """As in "Doubles" and "Twice as Likely", which have no figure to change."""
+        return self.quantity.span.text.lower() in (*MULTIPLES, *HALVINGS)
+
+    @property
     def is_odds(self) -> bool:
         """Whether it is either number of "4 in 5"."""
         return bool(
@@ -77,13 +97,21 @@ class Claim:
 
 
 def read_claims(headline: str) -> list[Claim]:
-    """Words that only imply a number, such as "Twins" and "Doubles", are not claims."""
+    """Words that only imply a number, such as "Twins", are not claims. Multiples and Roman numerals are."""
     check_text(headline, "headline", MAX_HEADLINE_CHARS)
     if re.search(r"_{3,}|\[MASK\]", headline):
         raise InputError("the headline has a blank, which `numhg fill` can fill")
     if foreign := re.search(r"(?![0-9])\d", headline):
         raise InputError(f"the headline has the digit {foreign[0]}: write its numbers with 0 to 9")
-    return [_claim(headline, q) for q in read_quantities(headline) if q.form != "implied"]
+    return [_claim(headline, q) for q in read_quantities(headline) if _is_claim(headline, q)]
+
+
+def _is_claim(headline: str, q: Quantity) -> bool:
+    if (word := q.span.text.lower()) not in MULTIPLES:
+        return q.form != "implied" or q.kind == "name"
+    ending = word.partition("l")[2]  # "twice" has none
+    marked = f"{headline[: q.span.start]}____{ending}{headline[q.span.end :]}"
+    return bool(_MULTIPLE.search(marked)) and not _NO_MULTIPLE.search(marked)
 
 
 def ordinal_ending(digits: str) -> str:
@@ -93,7 +121,11 @@ def ordinal_ending(digits: str) -> str:
 def _claim(headline: str, quantity: Quantity) -> Claim:
     figure, answer, glued = quantity.figure, f"{abs(quantity.unscaled).normalize():f}", ""
     if quantity.form == "fraction":
-        answer, glued = f"{quantity.value * 100:.0f}", "%"
+        answer, glued = f"{quantity.value * 100:.0f}", "% Lower" if figure.text.lower() in HALVINGS else "%"
+    elif figure.text.lower() in MULTIPLES:
+        glued = " Times"
+    elif quantity.spelled and quantity.kind in ("name", "time"):
+        answer = clock_digits(figure.text) or answer
     elif quantity.kind in ("name", "time") or figure.text.replace(",", "").replace(".", "", 1).isdecimal():
         answer = figure.text
     elif quantity.form == "ordinal" and quantity.scale == 1:

@@ -13,7 +13,8 @@ _CURRENCY_AFTER = re.compile(rf"{JOIN}?({any_of(lex.CURRENCY_WORDS)}\b|[€£](?
 _PERCENT = re.compile(rf"{JOIN}?(?:[%％]|per{JOIN}?cent\b|pct\b|pc\b)", re.I)
 _DEGREES = rf"(?:{JOIN}?°{JOIN}?|{JOIN}degrees?{JOIN})"
 _SPECIAL_UNIT = re.compile(
-    rf"(?i:{JOIN}(?:(?P<percentage_point>percentage{JOIN}points?)|(?P<basis_point>basis{JOIN}points?|bps))\b)"
+    rf"(?i:{JOIN}?(?:(?P<percentage_point>percentage{JOIN}points?)|(?P<basis_point>basis{JOIN}points?|bps?))\b)"
+    r"|(?P<foot>['’′](?= ?\d\d?(?:[\"”″]|'')))"
     rf"|(?P<celsius>{_DEGREES}?C\b(?!-\d)|{_DEGREES}?{JOIN}?(?i:celsius))"
     rf"|(?P<fahrenheit>{_DEGREES}?F\b(?!-\d)|{_DEGREES}?{JOIN}?(?i:fahrenheit))"
     rf"|(?i:{JOIN}?(?:(?P<kph>km/h|kph|kilomet\w+ (?:an|per) hour)|(?P<mph>miles (?:an|per) hour)))"

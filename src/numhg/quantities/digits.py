@@ -17,6 +17,7 @@ _MERIDIEM = r"\s?(?:[ap]\.?m\b|o['’]clock)"
 _TIME = re.compile(rf"(\d\d?)(?:(?::\d\d){{1,2}}(?!\d)|(?:\.\d\d)?(?={_MERIDIEM}))", re.I)
 _FRACTION = re.compile(rf"(?:(\d{{1,3}})[ -])?([1-7])[/⁄]([2-68])(?![\d/])|(\d{{1,3}})? ?([{VULGAR}])")
 _COMPOUND = re.compile(r"(\d{1,4})(?:(?:/\d{1,4}){1,2}|-\d\d-\d\d|(?:\.\d\d?){2,3})(?!\d)")
+_SEASON = re.compile(r"((?:19|20)\d\d)[-–](\d\d)(?![\d-])")
 _UNSPACED = (
     r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d\d?(?:,\d\d)+,\d{3}(?!\d)(?:\.\d+)?"
     r"|(?P<dotted>\d{1,3}(?:\.\d{3}){2,}(?!\d))"
@@ -39,6 +40,8 @@ def read_digits(text: str, start: int) -> Quantity:
         return extend(text, fraction)
     if not money and (found := _COMPOUND.match(text, start)):
         return _plain(found, Decimal(found[1]), kind="name")
+    if not money and (found := _SEASON.match(text, start)) and (int(found[1]) + 1) % 100 == int(found[2]):
+        return _plain(found, Decimal(found[1]), kind="name")  # a fiscal year, 2024-25
     # In "on May 5 300 people came" the space does not group thousands.
     is_day = follows_month(before) and _DAY_THEN_COUNT.match(text, start)
     found = (_DAY if is_day else _NUMBER).match(text, start)

@@ -46,13 +46,28 @@ ORDINALS = (
     | {"twelfth": 12}
 )
 DENOMINATORS = {"half": 2, "quarter": 4} | {w: n for w, n in ORDINALS.items() if 3 <= n <= 10}
-IMPLIED = {
-    **dict.fromkeys(("single", "lone", "sole"), 1),
-    **dict.fromkeys(("twice", "double", "doubled", "doubles", "both", "pair", "couple"), 2),
-    **dict.fromkeys(("duo", "twin", "twins"), 2),
-    **dict.fromkeys(("thrice", "triple", "tripled", "trio", "triplets"), 3),
-    **dict.fromkeys(("quadruple", "quadrupled", "quartet", "quadruplets"), 4),
+_VERB_ENDINGS = ("e", "es", "ed", "ing")
+MULTIPLES = {"twice": 2, "thrice": 3} | {
+    stem + ending: times
+    for stem, times in {"doubl": 2, "tripl": 3, "trebl": 3, "quadrupl": 4, "quintupl": 5}.items()
+    for ending in _VERB_ENDINGS
 }
+HALVINGS = tuple("halv" + ending for ending in _VERB_ENDINGS)
+IMPLIED = MULTIPLES | {
+    **dict.fromkeys(("single", "lone", "sole"), 1),
+    **dict.fromkeys(("both", "pair", "couple", "duo", "twin", "twins"), 2),
+    **dict.fromkeys(("trio", "triplets"), 3),
+    **dict.fromkeys(("quartet", "quadruplets"), 4),
+}
+RISES = (
+    r"r[io]s(?:es?|en|ing)|up|gr[eo]w(?:s|n|ing|th)?|(?:increas|rais|surg|hik|advanc)(?:e[sd]?|ing)"
+    r"|(?:jump|climb|gain|soar|lift|boost|expand|widen|swell|leap)(?:s|ed|ing|t)?"
+)
+FALLS = (
+    r"f[ae]ll(?:s|en|ing)?|down|cut(?:s|ting)?|sli(?:d|des?|ding)|s[aiu]nks?|shr[aiu]nk(?:s|ing)?|los[est]s?"
+    r"|(?:declin|decreas|reduc|plung|tumbl|eas)(?:e[sd]?|ing)|(?:drop|dip|slip|trim)(?:s|[pm]ed|[pm]ing)?"
+    r"|(?:slump|lower|slash|plummet|narrow|contract)(?:e?s|ed|ing)|slump|slash|plummet"
+)
 
 THOUSAND, MILLION, BILLION, TRILLION = (Decimal(1000**n) for n in range(1, 5))
 MAGNITUDES = {
@@ -98,6 +113,8 @@ CURRENCY_MARKS = _aliases(
         **{code: code for code in ("CHF", "SEK", "NOK", "DKK", "ZAR", "MXN", "PLN")},
     }
 )
+CURRENCY_MARKS |= {code + "$": code for code in ("USD", "CAD", "AUD", "NZD", "HKD", "SGD", "MXN")}
+CURRENCY_MARKS |= {"MX$": "MXN", "Mex$": "MXN", "NT$": "TWD"}
 MARK_OF_CURRENCY = {code: mark for mark, code in reversed(CURRENCY_MARKS.items())}
 DOLLARS = frozenset({"USD", "CAD", "AUD", "NZD", "HKD", "SGD"})
 # "pounds" is left out: it is a weight as often as it is money, so it stays a unit.

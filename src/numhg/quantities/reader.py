@@ -6,10 +6,12 @@ from dataclasses import replace
 from numhg.quantities import context, dates
 from numhg.quantities.digits import VULGAR, read_digits
 from numhg.quantities.records import Kind, Quantity, Span
+from numhg.quantities.spoken import read_roman
 from numhg.quantities.words import OPENING_WORDS, read_words
 
 _OPENING = re.compile(rf"(?P<word>[^\W\d_{VULGAR}]+)|[0-9{VULGAR}]|(?<![\w.])\.(?=[0-9])")
 _RANGE_JOIN = re.compile(r"%?\s?(?:[-–—]|to|or|(?P<and>and))\s?[$£€¥₹]?")
+_FEET = re.compile(r"['’′] ?|[ -]?(?:foot|feet|ft)[ -]", re.I)
 _YEAR = re.compile(r"1\d{3}|20\d\d|2100")
 _BELOW_ZERO = re.compile(r"(?:\s?°[CF]?| degrees)? below zero\b")
 _COUNT_BEFORE = re.compile(r"\b(?:than|least|nearly|almost|roughly|estimated) $")
@@ -31,11 +33,13 @@ def read_quantities(text: str, start: int = 0) -> list[Quantity]:
         elif opening["word"].lower() in OPENING_WORDS:
             quantity = read_words(text, opening.start())
         else:
-            continue
+            quantity = read_roman(text, opening.start()) if opening["word"].isupper() else None
         if quantity:
             quantity = _describe(text, quantity, end)
             if found and _is_range(text, found[-1], quantity):
                 found[-1], quantity = _share(found[-1], quantity)
+            elif found and _is_inches(text, found[-1], quantity):
+                quantity = replace(quantity, unit="inch", counts_things=False)
             found.append(quantity)
             end = quantity.span.end
     return found
@@ -78,6 +82,12 @@ def _describe(text: str, quantity: Quantity, floor: int) -> Quantity:
         period=period,
         counts_things=kind == "count" and not unit and context.things_after(after),
     )
+
+
+def _is_inches(text: str, feet: Quantity, rest: Quantity) -> bool:
+    """As in "7 foot 3" and 7'3"."""
+    plain = feet.unit == "foot" and rest.kind == "count" and not rest.unit and rest.value < 12
+    return plain and bool(_FEET.fullmatch(text, feet.span.end, rest.span.start))
 
 
 def _is_range(text: str, low: Quantity, high: Quantity) -> bool:

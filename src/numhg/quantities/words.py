@@ -7,6 +7,7 @@ from decimal import Decimal
 from numhg.quantities import lexicon as lex
 from numhg.quantities.lexicon import JOIN, any_of
 from numhg.quantities.records import ONE, Form, Quantity, Span
+from numhg.quantities.spoken import read_clock
 
 _YEAR_GROUP = any_of(w for w, unit in lex.UNITS.items() if unit in lex.YEAR_GROUPS)
 _GROUPING = rf"(?:{any_of(lex.SCALE_WORDS)}|{_YEAR_GROUP})"
@@ -38,18 +39,31 @@ _BARE = re.compile(rf"(?:{any_of(lex.IMPLIED)}|dozen|hundred|thousand|million|de
 _NEXT_GROUP = re.compile(rf"{JOIN}(?:and{JOIN})?", re.I)
 _ORDER_BEFORE = re.compile(rf"(?:\b(?:{any_of(lex.ORDINALS)}|last|latest|final|next)|\d\w\w){JOIN}$", re.I)
 _PRONOUN_BEFORE = re.compile(rf"\b(?:no|the|this|that|which|any|every|loved){JOIN}$", re.I)
-_SHARE_AFTER = re.compile(r"\s+of\b|\s*[.,;]|\s*$")
+_SHARE_AFTER = re.compile(
+    r"\s+(?:of|since|more|less|fewer|higher|lower|bigger|smaller|cheaper)\b|\s*[.,;]|\s*$", re.I
+)
+_SHARE_BEFORE = re.compile(rf"\b(?:by|{any_of(lex.BOUNDS)}|{lex.RISES}|{lex.FALLS}) $", re.I)
+_LINK_AFTER = re.compile(
+    r"\s+(?:to|in|as|after|on|at|by|from|over|and|but|last|this|amid|under|despite|says?|said|are|were|have)\b",
+    re.I,
+)
+_HALVING = re.compile(rf"(?<!two )(?<!both )(?<!the ){any_of(lex.HALVINGS)}\b", re.I)
 
 OPENING_WORDS = frozenset(
     {*lex.CARDINALS, *lex.ORDINALS, *lex.DENOMINATORS, *lex.IMPLIED, *lex.SCALE_WORDS}
-    | {*lex.YEAR_GROUPS, "a", "an"}
+    | {*lex.YEAR_GROUPS, *lex.HALVINGS, "a", "an"}
     | {word + "fold" for word in lex.CARDINALS}
 )
 
 
 def read_words(text: str, start: int) -> Quantity | None:
     """The number in words that opens at `start`, if one does."""
-    return _fraction(text, start) or _cardinal(text, start) or _implied(text, start)
+    if halving := _HALVING.match(text, start):
+        span = Span(start, halving.end(), halving[0])
+        return Quantity(span, span, ONE / 2, form="fraction")
+    return (
+        read_clock(text, start) or _fraction(text, start) or _cardinal(text, start) or _implied(text, start)
+    )
 
 
 def extend(text: str, quantity: Quantity) -> Quantity:
@@ -94,15 +108,21 @@ def _fraction(text: str, start: int) -> Quantity | None:
     numerator = lex.DIGITS.get(top, 1)
     scaled = _SCALE_OF_FRACTION.match(text, found.end())
     if not top:
-        is_fraction = bottom == "half" or (bottom == "quarter" and scaled)
+        opens = start == 0 and text[found.end() : found.end() + 4].lower() == " of "  # "Third of Voters"
+        is_fraction = bottom == "half" or (bottom == "quarter" and scaled) or opens
         if not is_fraction or _ORDER_BEFORE.search(_before(text, start)):
             return None
-    elif top in ("a", "an") and bottom in lex.ORDINALS and not _SHARE_AFTER.match(text, found.end()):
+    elif top in ("a", "an") and bottom in lex.ORDINALS and not _is_share(text, start, found.end()):
         return None  # "a third man"
     if numerator >= lex.DENOMINATORS[bottom] or (numerator > 1) != bool(found["s"]):
         return None
     span = Span.of(text, start, found.end())
     return extend(text, Quantity(span, span, Decimal(numerator) / lex.DENOMINATORS[bottom], form="fraction"))
+
+
+def _is_share(text: str, start: int, end: int) -> bool:
+    linked = _LINK_AFTER.match(text, end) and _SHARE_BEFORE.search(_before(text, start))
+    return bool(linked or _SHARE_AFTER.match(text, end))
 
 
 def _sum_words(words: str) -> int:

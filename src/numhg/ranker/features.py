@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from numhg.derive import Call, execute
+from numhg.derive.execute import in_nine_operators
 from numhg.derive.tree import calls, is_arithmetic, operands
 from numhg.quantities import Blank, Quantity
 from numhg.quantities.claims import ordinal_ending
@@ -239,7 +240,13 @@ class _WordIndex:
         number = float(option.key) if re.fullmatch(r"-?\d+(?:\.\d+)?", option.key) else 0.0
         sources = derivation.sources if derivation else ()
         gap = abs(sources[0].span.start - sources[-1].span.start) if sources else 0
-        method = _method(derivation.calculation) if derivation else "guess" if option.answer else "nothing"
+        method = (
+            _method(in_nine_operators(derivation.calculation))
+            if derivation
+            else "guess"
+            if option.answer
+            else "nothing"
+        )
         drift = _drift(derivation.calculation) if derivation else 0.0
         # 7.25 has the shape 9.99 and 1,200 the shape 9900.
         digits = re.sub(r"[1-9]|0(?=.*[1-9])", "9", option.key)[:9]

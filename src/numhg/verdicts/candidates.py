@@ -100,7 +100,9 @@ def _spread(candidate: Candidate, claim: Claim, article: Article) -> str:
 
 def _restates(candidate: Candidate, other: Candidate, claim: Claim) -> bool:
     """Whether it puts another's figures in a new form, such as a total as a year's share."""
-    changes = {"Subtract"} if claim.blank.unit == "percentage point" else {"Multiply", "Divide"}
+    changes = (
+        {"Subtract"} if claim.blank.unit == "percentage point" else {"Multiply", "Divide", "Change", "Ratio"}
+    )
     return bool(changes & candidate.operators) and {*other.exact.sources} <= {*candidate.exact.sources}
 
 

@@ -6,6 +6,7 @@ from numhg.quantities import Article, Span
 from numhg.quantities.claims import Claim
 from numhg.quantities.dates import month_number
 from numhg.quantities.lexicon import ORDINALS
+from numhg.quantities.spoken import ROMAN
 from numhg.verdicts.finding import Edit, Finding
 
 # Words after which a number is a name even if the article does not have it. The common ones need a capital.
@@ -31,6 +32,9 @@ def as_name(claim: Claim, headline: str, article: Article) -> Finding | None:
     q, blank = claim.quantity, claim.blank
     plain = q.kind == "count" and not (q.unit or q.bound) and q.scale == 1
     word = _WORD_BEFORE.search(headline, 0, q.span.start)
+    if q.spelled and q.kind == "name":
+        stem = word[0] if word else ""
+        return _among(claim, stem, _find(rf"{re.escape(stem)}({ROMAN})", article) if stem else [])
     if q.spelled:
         return _spelled_name(claim, headline, article) if plain else None
     if known := _KNOWN.match(headline, q.span.start):

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 from numhg.derive import Call, Derivation, Node, execute
-from numhg.derive.tree import calls, is_arithmetic
+from numhg.derive.tree import calls, converts, is_arithmetic
 from numhg.quantities.claims import Claim
 from numhg.quantities.records import Bound
 from numhg.verdicts.roles import role
@@ -48,6 +48,9 @@ def rounding(claim: Claim, derivation: Derivation) -> Call | None:
     value = exact_value(claim, calculation)
     if value == figure:
         return calculation
+    in_words = claim.is_multiple or claim.quantity.form == "fraction"
+    if in_words and not _is_near_enough(claim, figure, value):
+        return None
     decade = claim.is_decade
     dated = claim.quantity.kind in ("year", "day") or claim.blank.short_year or claim.blank.ordinal
     if not value or (dated and not decade):
@@ -67,7 +70,14 @@ def rounding(claim: Claim, derivation: Derivation) -> Call | None:
         rounded = Call(operator, (inner,), str(places))
         if drift <= limit and abs(places) < 20 and exact_value(claim, rounded) == figure:
             return rounded
-    return None
+    return calculation if in_words else None
+
+
+def _is_near_enough(claim: Claim, figure: Decimal, value: Decimal) -> bool:
+    """ "A third" is fair for 31% and 35%, and "doubles" for 1.9 and 2.3 times."""
+    if claim.blank.percent:
+        return abs(value - figure) <= min(figure / 8, Decimal(4))
+    return figure * Decimal("0.93") <= value < figure + Decimal("0.4")
 
 
 def bound_holds(claim: Claim, derivation: Derivation) -> bool:
@@ -116,7 +126,7 @@ def mismatch(claim: Claim, derivation: Derivation) -> str:
     """Why a calculation gives another kind of number than the claim's, whatever its value; or ""."""
     blank, sources = claim.blank, derivation.sources
     operators = {c.operator for c in calls(derivation.calculation)}
-    rescaled, first = bool(operators & {"Multiply", "Divide"}), sources[0]
+    rescaled, first = converts(derivation.calculation), sources[0]
     gap = (
         "Subtract" in operators
         and not rescaled

@@ -85,6 +85,8 @@ class Weighing:
             edits = (mend.new_figure(claim, exact.answer),)
             if not rules.agrees(replace(claim, answer=exact.answer), exact):
                 edits += mend.new_bound(claim, rules.source_bound(exact), self.headline)
+        if claim.is_multiple:
+            edits = ()
         if unlike := self._other_nature():
             reason += f"; it also has {unlike.reason.removeprefix(_HAS)}"
         return Finding("contradicted", reason, shown.calculation, shown.evidence, edits)

@@ -1,0 +1,1 @@
+"""Families of candidate calculations, one a file."""

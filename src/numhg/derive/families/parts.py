@@ -1,0 +1,112 @@
+"""Candidate calculations on parts and wholes: shares, odds, rates and averages."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from numhg.derive.building import (
+    HUNDRED,
+    NEIGHBOURS,
+    ONE,
+    amounts_of,
+    call_of,
+    rounded,
+    roundings,
+    with_neighbours,
+)
+from numhg.derive.ground import in_scale, quote
+from numhg.derive.pairs import NEAR, compared, is_part_of
+from numhg.derive.tree import Call, Operand
+from numhg.quantities import Article, Blank, Quantity
+from numhg.quantities.lexicon import ODDS
+
+_EACH = re.compile(r"\b(?:per|each|apiece|average[sd]?|an? (?:head|person|game|match|share|\w+er))\b", re.I)
+_PER = re.compile(r"\bper (1,?000|10,?000|100,?000)\b", re.I)
+_AVERAGE = re.compile(r"\baverag", re.I)
+
+
+def shares(article: Article, blank: Blank) -> Iterator[Call]:
+    """Per cent from fractions and parts; and "1 in ____" or "____ in 5" from any of those."""
+    of = next(
+        (q for q in blank.others if re.match(rf"{ODDS.pattern}{re.escape(q.span.text)}", blank.after, re.I)),
+        None,
+    )
+    one_in = re.search(rf"\b(?:1|one){ODDS.pattern}$", blank.before, re.I)
+    if not (blank.percent or one_in or of):
+        return
+    for q in amounts_of(article):
+        if q.value <= 0 or (q.form != "fraction" and not (q.kind == "percent" and q.value < 100)):
+            continue
+        unity = ONE if q.form == "fraction" else HUNDRED
+        if blank.percent:
+            share = (
+                call_of("Multiply", quote(q), HUNDRED)
+                if unity is ONE
+                else call_of("Subtract", HUNDRED, quote(q))
+            )
+            yield from roundings(share, coarse=False)
+        elif one_in:
+            yield Call("Round", (call_of("Divide", unity, quote(q)),), "0")
+        elif of:
+            part = call_of("Multiply", quote(q), Operand(f"{of.value:f}"))
+            yield Call("Round", (part if unity is ONE else call_of("Divide", part, HUNDRED),), "0")
+    for low, high, stated in _parts(article):
+        if blank.percent:
+            yield from rounded(call_of("Share", quote(low), quote(high)), finely=stated)
+        elif one_in:
+            yield from rounded(call_of("Ratio", quote(high), quote(low)))
+        elif of:
+            times = Operand(f"{of.value:f}")
+            yield from rounded(call_of("Multiply", call_of("Divide", quote(low), quote(high)), times))
+
+
+def _parts(article: Article) -> Iterator[tuple[Quantity, Quantity, bool]]:
+    """Each part and its whole, and whether the article joins them as such: "12 of the 40"."""
+    for part, whole in pairwise(amounts_of(article)):
+        if is_part_of(part, whole, article) and part.kind == whole.kind and 0 < part.value < whole.value:
+            yield part, whole, True
+    for one, other, _ in compared(article):
+        if one.kind != "percent":
+            low, high = sorted((one, other), key=lambda q: q.value)
+            yield low, high, False
+
+
+def rates(article: Article, blank: Blank) -> Iterator[Call]:
+    """What a share of a stated whole comes to; and, where the headline asks, an amount for each or a mean."""
+    if blank.percent or blank.ordinal:
+        return
+    amounts = [q for q in amounts_of(article) if q.value > 0]
+    wanted = [
+        q
+        for q in amounts
+        if (q.kind, q.form) == ("money" if blank.currency else "count", "cardinal")
+        and q.unit in ("", blank.unit)
+    ]
+    for share, whole in pairwise(amounts):
+        is_share = share.kind == "percent" or share.form == "fraction"
+        if is_share and is_part_of(share, whole, article) and whole in wanted:
+            part = call_of("Multiply", quote(whole), quote(share))
+            part = call_of("Divide", part, HUNDRED) if share.kind == "percent" else part
+            yield from roundings(in_scale(part, blank.scale), coarse=False)
+    if _EACH.search(blank.masked):
+        for rate in _for_each(amounts, set(wanted), _PER.search(blank.after)):
+            yield from rounded(in_scale(rate, blank.scale), finely=True)
+    if _AVERAGE.search(blank.masked):
+        for first, rest in with_neighbours(wanted):
+            sentence = article.sentence_at(first.span.start)
+            run = [first, *(q for q in rest if article.sentence_at(q.span.start) == sentence)]
+            if len(run) > 1:
+                yield from rounded(in_scale(call_of("Average", *map(quote, run)), blank.scale), finely=True)
+
+
+def _for_each(amounts: list[Quantity], totals: set[Quantity], per: re.Match[str] | None) -> Iterator[Call]:
+    for i, total in enumerate(amounts):
+        for heads in amounts[max(0, i - NEIGHBOURS) : i + NEIGHBOURS + 1] if total in totals else ():
+            counted = (heads.kind, heads.form, heads.unit) == ("count", "cardinal", "") and heads.value > 1
+            if heads is total or not counted or abs(heads.span.start - total.span.start) > NEAR:
+                continue
+            rate = call_of("Divide", quote(total), quote(heads))
+            if per and total.value < heads.value:
+                yield call_of("Multiply", rate, Operand(per[1].replace(",", "")))
+            elif not per and total.value > heads.value:
+                yield rate
