@@ -78,7 +78,7 @@ class Number:
 
     `calculation`, `evidence` and `sentence` tell what the article has: the support, or for a
     contradicted number its rival. `suggestion` is the whole headline with this number mended.
-    `working` is the calculation in words.
+    `working` is the calculation in words. `confidence` is the chance that the verdict is right.
     """
 
     start: int
@@ -91,6 +91,7 @@ class Number:
     sentence: str
     suggestion: str | None
     working: str | None = None
+    confidence: float | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self) | {"evidence": list(map(asdict, self.evidence))}
@@ -118,6 +119,7 @@ class Check:
                 " ".join(passage.text for passage in passages(article, found.evidence)),
                 edited(headline, found.edits) if found.edits else None,
                 in_words(found.calculation) if found.calculation else None,
+                found.confidence,
             )
             for span, found in findings
         )

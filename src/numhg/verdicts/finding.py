@@ -22,11 +22,17 @@ class Edit:
 
 @dataclass(frozen=True, slots=True)
 class Finding:
+    """For a supported number, `share` is its chance as a share of its strongest rival's, up to 1; and
+    `otherwise` is what would be found if that were too little. `confidence` is that the verdict is right."""
+
     verdict: Verdict
     reason: str
     calculation: Call | None = None
     evidence: tuple[Span, ...] = ()
     edits: tuple[Edit, ...] = ()
+    share: float = 1.0
+    otherwise: "Finding | None" = None
+    confidence: float | None = None
 
 
 def edited(headline: str, edits: Iterable[Edit]) -> str:

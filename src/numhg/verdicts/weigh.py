@@ -57,12 +57,16 @@ class Weighing:
         ]
         strongest = max(real, key=_chance, default=[])
         against = max(_chance(strongest), self.candidates.nothing * NOTHING_WEIGHT, _LEAST_RIVAL)
-        if standing := [b for b in agreeing if b.chance and not rules.is_guesswork(b.exact)]:
-            best = max(standing, key=_standing)
-            if sum(map(_standing, standing)) >= share * against:
-                return self._supported(best.exact)
-        if agreeing and not claim.blank.ordinal and _chance(agreeing) > max(against, _CONTRADICTS):
-            return self._supported(max(agreeing, key=_standing).exact)
+        standing = [b for b in agreeing if b.chance and not rules.is_guesswork(b.exact)]
+        own = sum(map(_standing, standing)) / against
+        if own < 1 and not claim.blank.ordinal and _chance(agreeing) > max(against, _CONTRADICTS):
+            standing, own = standing if own >= share else agreeing, 1
+        if own < share:
+            return self._objection(agreeing, strongest)
+        found = self._supported(max(standing, key=_standing).exact)
+        return replace(found, share=own, otherwise=self._objection(agreeing, strongest)) if own < 1 else found
+
+    def _objection(self, agreeing: Sequence[Candidate], strongest: Sequence[Candidate]) -> Finding:
         rival = max(strongest, key=_standing) if _chance(strongest) >= _CONTRADICTS else None
         if found := self._other_scale(rival) or self._wrong_bound():
             return found
