@@ -1,7 +1,9 @@
 """Train one of the built-in models' parts, whose rows are not tensors, with Transformers' Trainer."""
 
+import logging
 import random
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,8 +12,13 @@ from torch import Tensor, nn
 from transformers import Trainer, TrainerCallback, TrainingArguments
 
 from numhg.training.progress import report_in_lines
+from numhg.training.runs import last_checkpoint, remove_checkpoints
+
+log = logging.getLogger(__name__)
 
 Row = TypeVar("Row")
+
+CHECKPOINT_SECONDS = 120.0
 
 
 class _Objective(nn.Module):
@@ -21,6 +28,23 @@ class _Objective(nn.Module):
 
     def forward(self, batch: Callable[[], Any]) -> dict[str, Tensor]:
         return {"loss": self.loss(batch())}
+
+    def state_dict(self, *_: Any, **__: Any) -> dict[str, Any]:  # type: ignore[override]
+        """A checkpoint holds only what is being learned, not the frozen base."""
+        return {name: p.detach() for name, p in self.named_parameters() if p.requires_grad}
+
+    def load_state_dict(self, state_dict: Mapping[str, Any], *_: Any, **__: Any) -> Any:
+        loaded = super().load_state_dict(state_dict, strict=False)
+        return loaded._replace(missing_keys=[name for name in self.state_dict() if name not in state_dict])
+
+
+class _Checkpoints(TrainerCallback):
+    def __init__(self) -> None:
+        self.saved = time.monotonic()
+
+    def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        if time.monotonic() - self.saved >= CHECKPOINT_SECONDS:
+            self.saved, control.should_save = time.monotonic(), True
 
 
 def fit(
@@ -34,13 +58,18 @@ def fit(
     *callbacks: TrainerCallback,
     small: bool = False,
 ) -> None:
-    """`groups` are AdamW's. A `small` model stays on the processor, since a GPU gains it nothing."""
+    """`groups` are AdamW's. A `small` model stays on the processor, since a GPU gains it nothing.
+
+    Any other leaves checkpoints in `output` until it is trained, and goes on from the last one found there.
+    So a run has one such part unfinished at a time, and its `Run` record vouches for the recipe and rows.
+    """
     arguments = TrainingArguments(
         str(output),
         num_train_epochs=epochs,
         per_device_train_batch_size=batch_size,
         warmup_steps=0.04,
         save_strategy="no",
+        save_total_limit=2,
         logging_steps=20,
         remove_unused_columns=False,
         dataloader_pin_memory=False,
@@ -55,7 +84,11 @@ def fit(
         data_collator=lambda batch: {"batch": lambda: batch},
         train_dataset=rows,
         optimizers=(torch.optim.AdamW(groups, weight_decay=0.05, fused=True), None),
-        callbacks=list(callbacks),
+        callbacks=[*callbacks, *([] if small else [_Checkpoints()])],
     )
     report_in_lines(trainer)
-    trainer.train()
+    if checkpoint := None if small else last_checkpoint(output):
+        log.info("going on from %s", checkpoint.name)
+    trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))
+    if not small:
+        remove_checkpoints(output)
