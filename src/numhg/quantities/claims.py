@@ -100,7 +100,7 @@ def read_claims(headline: str) -> list[Claim]:
     """Words that only imply a number, such as "Twins", are not claims. Multiples and Roman numerals are."""
     check_text(headline, "headline", MAX_HEADLINE_CHARS)
     if re.search(r"_{3,}|\[MASK\]", headline):
-        raise InputError("the headline has a blank, which `numhg fill` can fill")
+        raise InputError("the headline has a blank, so fill it before it is checked")
     if foreign := re.search(r"(?![0-9])\d", headline):
         raise InputError(f"the headline has the digit {foreign[0]}: write its numbers with 0 to 9")
     return [_claim(headline, q) for q in read_quantities(headline) if _is_claim(headline, q)]

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import asdict
+from itertools import starmap
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request
@@ -15,7 +16,7 @@ from numhg.derive.figures import figures_of
 from numhg.errors import InputError
 from numhg.io.documents import read_document
 from numhg.io.output import Record, json_line
-from numhg.io.tables import rows_of
+from numhg.io.tables import Row, rows_of
 from numhg.io.upload import Upload
 from numhg.jobs.base import Job, dated_article
 from numhg.jobs.batch import Batch
@@ -25,7 +26,7 @@ from numhg.jobs.results import Fill, Write
 from numhg.jobs.write import Writer
 from numhg.quantities.article import MAX_ARTICLE_CHARS, check_text
 from numhg.quantities.dates import read_publication_date
-from numhg.web import schemas, sheets
+from numhg.web import review, schemas, sheets
 from numhg.web.lanes import BusyError, Lane
 
 MAX_UPLOADS = 4  # at once, since each is held in memory
@@ -34,10 +35,13 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
     422: {"model": schemas.Refusal, "description": "Bad input, or input past a limit."},
     503: {"model": schemas.Refusal, "description": "The queue is full, or a model cannot be loaded."},
 }
-_FILE_BODY = {"requestBody": {"required": True, "content": {"application/octet-stream": {}}}}
 
 # The guard holds requests to the token. This only puts it in the OpenAPI description.
 router = APIRouter(prefix="/api", responses=_REFUSALS, dependencies=[Depends(HTTPBearer(auto_error=False))])
+
+
+def _file_body(example: str) -> dict[str, Any]:
+    return {"requestBody": {"required": True, "content": {"application/octet-stream": {"example": example}}}}
 
 
 class Json(Response):
@@ -102,7 +106,7 @@ async def _upload_place(request: Request) -> AsyncIterator[None]:
 @router.post(
     "/check/file",
     dependencies=[Depends(_upload_place)],
-    openapi_extra=_FILE_BODY,
+    openapi_extra=_file_body(schemas.SHEET),
     response_class=StreamingResponse,
 )
 async def check_file(asked: Annotated[schemas.CheckFile, Query()], request: Request) -> StreamingResponse:
@@ -111,16 +115,19 @@ async def check_file(asked: Annotated[schemas.CheckFile, Query()], request: Requ
     The answer is JSON Lines: `total`; then `place`, `row` and `result` for each row; then the finished
     file's `name` and `base64`, or an `error`.
     """
-    named = {"news": asked.news_column, "headline": asked.headline_column, "date": asked.date_column}
-    job, content = _batch(Checker(strictness=asked.strictness), asked, named), await _file(request)
-    rows = await run_in_threadpool(lambda: sheets.read_sheet(Upload(asked.name, content), job))
+    job, content = _batch(Checker(strictness=asked.strictness), asked, asked.named), await _file(request)
+    upload = await run_in_threadpool(Upload, asked.name, content)
+    rows = await run_in_threadpool(sheets.read_sheet, upload, job)
     return StreamingResponse(
-        sheets.progress(asked.name, rows, job, _lane(request, job)), media_type="application/x-ndjson"
+        sheets.progress(upload, rows, job, _lane(request, job)), media_type="application/x-ndjson"
     )
 
 
 @router.post(
-    "/article", dependencies=[Depends(_upload_place)], openapi_extra=_FILE_BODY, response_model=schemas.Text
+    "/article",
+    dependencies=[Depends(_upload_place)],
+    openapi_extra=_file_body(schemas.NEWS),
+    response_model=schemas.Text,
 )
 async def article(asked: Annotated[schemas.Named, Query()], request: Request) -> Json:
     """Take the article's text out of a .txt, .html or .docx file, sent as the body."""
@@ -130,6 +137,26 @@ async def article(asked: Annotated[schemas.Named, Query()], request: Request) ->
         raise InputError(f"{asked.name}: no article was found in it")
     check_text(news, "article", MAX_ARTICLE_CHARS)
     return Json({"news": news})
+
+
+@router.post(
+    "/sheet",
+    dependencies=[Depends(_upload_place)],
+    openapi_extra=_file_body(schemas.SHEET),
+    response_model=schemas.Survey,
+)
+async def sheet(asked: Annotated[schemas.Sheet, Query()], request: Request) -> Json:
+    """Read a spreadsheet, sent as the body, into rows for /api/check/batch."""
+    job, content = Checker().batch(asked.named), await _file(request)
+    return await run_in_threadpool(lambda: Json(review.survey(Upload(asked.name, content), job)))
+
+
+@router.post("/sheet/marked", dependencies=[Depends(_upload_place)], response_class=Response)
+def sheet_marked(asked: schemas.Reviewed) -> Response:
+    """Put results and decisions beside a spreadsheet's rows, in plain columns. The answer is the file."""
+    results = [result and result.model_dump() for result in asked.results]
+    content = review.marked(Upload(asked.name, asked.base64), Checker().batch(asked.named), results)
+    return Response(content, media_type="application/octet-stream")
 
 
 @router.post("/figures", response_model=schemas.Figures)
@@ -170,13 +197,15 @@ def _lane(request: Request, job: Batch) -> Lane:
 
 
 async def _one(request: Request, job: Batch, *texts: str) -> Json:
-    (record,) = await _many(request, job, [dict(zip(job.columns.needed, texts, strict=True))])
-    if "error" in record:
-        raise InputError(record["error"])
-    return Json(record)
+    ((row, result),) = await _results(request, job, [dict(zip(job.columns.needed, texts, strict=True))])
+    return Json(result, 422) if "error" in result else Json(job.record(row, result))
 
 
 async def _many(request: Request, job: Batch, items: Sequence[Any]) -> list[Record]:
+    return list(starmap(job.record, await _results(request, job, items)))
+
+
+async def _results(request: Request, job: Batch, items: Sequence[Any]) -> list[tuple[Row, Record]]:
     """A client that hangs up, as the page does when its user types on, takes its rows out of the queue."""
     rows = list(rows_of(((f"row {i}", item) for i, item in enumerate(items, 1)), job.columns))
     results = asyncio.gather(*map(asyncio.wrap_future, _lane(request, job).submit(job, rows)))
@@ -185,7 +214,7 @@ async def _many(request: Request, job: Batch, items: Sequence[Any]) -> list[Reco
         await asyncio.wait([results, hung_up], return_when=asyncio.FIRST_COMPLETED)  # type: ignore[type-var]
         if not results.done():
             raise ClientDisconnect
-        return list(map(job.record, rows, results.result()))
+        return list(zip(rows, results.result(), strict=True))
     finally:
         hung_up.cancel()
         results.cancel()

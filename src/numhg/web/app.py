@@ -13,10 +13,11 @@ import uvicorn
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
-from starlette.responses import FileResponse, JSONResponse
+from starlette.responses import FileResponse, Response
 from starlette.staticfiles import StaticFiles
 
 from numhg.errors import InputError, NumhgError
+from numhg.jobs.batch import failure
 from numhg.ranker import RANKER
 from numhg.web import api, schemas
 from numhg.web.guard import TOO_LARGE, Guard, check_exposure, refusal
@@ -68,7 +69,7 @@ async def _lanes(app: FastAPI) -> AsyncIterator[None]:
         lane.close()
 
 
-async def _refuse(request: Request, error: Exception) -> JSONResponse:
+async def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):  # whose own answer would send the article back
         return refusal(422, "; ".join(_fault(request, fault) for fault in error.errors()[:5]))
     if isinstance(error, HTTPException):
@@ -77,9 +78,9 @@ async def _refuse(request: Request, error: Exception) -> JSONResponse:
             TOO_LARGE if error.status_code == 413 else error.detail,
             dict(error.headers or {}),
         )
-    if isinstance(error, InputError):
-        return refusal(422, str(error))
-    return refusal(503, str(error), {"Retry-After": "2"} if isinstance(error, BusyError) else None)
+    assert isinstance(error, NumhgError)
+    status = 422 if isinstance(error, InputError) else 503
+    return api.Json(failure(error), status, {"Retry-After": "2"} if isinstance(error, BusyError) else None)
 
 
 def _fault(request: Request, fault: dict[str, Any]) -> str:

@@ -4,12 +4,13 @@ import asyncio
 import base64
 import io
 from collections.abc import AsyncIterator
-from itertools import islice
+from itertools import islice, starmap
 from pathlib import Path
 
 from starlette.concurrency import run_in_threadpool
 
 from numhg.errors import InputError, NumhgError
+from numhg.io.marked import dump_marked
 from numhg.io.output import ROW_FORMATS, Record, dump_rows, json_line
 from numhg.io.tables import Row, read_rows
 from numhg.io.upload import MAX_UNPACKED_BYTES, Upload
@@ -34,24 +35,30 @@ def read_sheet(upload: Upload, job: Batch) -> list[Row]:
     if not rows:
         raise InputError(f"{upload}: no rows")
     if len(rows) > MAX_ROWS:
-        raise InputError(f"{upload}: over the limit of {MAX_ROWS:,} rows; `numhg check` takes any number")
+        raise InputError(
+            f"{upload}: over the limit of {MAX_ROWS:,} rows, so split it, or use the command line"
+        )
     return rows
 
 
-async def progress(name: str, rows: list[Row], job: Batch, lane: Lane) -> AsyncIterator[str]:
+async def progress(upload: Upload, rows: list[Row], job: Batch, lane: Lane) -> AsyncIterator[str]:
     """JSON Lines: the total, then each row, then the finished file or an error."""
     yield json_line({"total": len(rows)}) + "\n"
-    records: list[Record] = []
+    checked: list[tuple[Row, Record]] = []
     try:
         for some in chunks(rows, CHUNK // 2):  # which leaves room in a batch for people typing
             results = await asyncio.gather(*map(asyncio.wrap_future, lane.submit(job, some, patient=True)))
             for row, result in zip(some, results, strict=True):
-                records.append(job.record(row, result))
+                checked.append((row, result))
                 read: Record = {} if "error" in result else {"date": row.published()}
                 read |= {field: row.values.get(row.columns.get(field, "")) for field in job.columns.needed}
                 yield json_line({"place": row.place, "row": read, "result": result}) + "\n"
-        path, file = Path(f"{Path(name).stem}-checked{Path(name).suffix}"), io.BytesIO()
-        await run_in_threadpool(dump_rows, file, path, lambda: records, delimiter=rows[0].delimiter)
+        path, file = Path(f"{Path(upload.name).stem}-checked{upload.suffix}"), io.BytesIO()
+        if path.suffix.lower() == ".xlsx":
+            await run_in_threadpool(dump_marked, file, path, upload, checked)
+        else:
+            records = list(starmap(job.record, checked))
+            await run_in_threadpool(dump_rows, file, path, lambda: records, delimiter=rows[0].delimiter)
         yield json_line({"name": path.name, "base64": base64.b64encode(file.getvalue()).decode()}) + "\n"
     except (NumhgError, OSError) as error:
         yield json_line({"error": str(error)}) + "\n"

@@ -1,6 +1,6 @@
 // The OpenAPI description, as a page.
 
-import { byId, element } from "./dom.js";
+import { byId, copyButton, element } from "./dom.js";
 
 const { paths, components } = await (await fetch("openapi.json")).json();
 const nameOf = (schema) => schema.$ref.split("/").pop();
@@ -8,6 +8,7 @@ const resolved = (schema) => (schema?.$ref ? components.schemas[nameOf(schema)] 
 const bodyOf = (part) => resolved(part?.content?.["application/json"]?.schema);
 
 function typeOf(schema) {
+  if (schema.$ref && !resolved(schema).properties) return typeOf(resolved(schema));
   if (schema.$ref) return `{${Object.keys(resolved(schema).properties).join(", ")}}`;
   if (schema.anyOf) return schema.anyOf.map(typeOf).join(" or ");
   if (schema.enum) return schema.enum.join(" | ");
@@ -27,19 +28,28 @@ function fields(title, entries, needed = []) {
   return [element("h3", "", title), element("dl", "", ...rows)];
 }
 
-function example(path, { properties }) {
-  const given = Object.entries(properties).filter(([, schema]) => schema.examples);
-  const body = JSON.stringify(Object.fromEntries(given.map(([name, schema]) => [name, schema.examples[0]])));
-  return given.length > 0 && element("pre", "", `curl ${new URL(`.${path}`, location)} --json '${body}'`);
+const examples = (entries) => Object.fromEntries(entries.flatMap(([name, schema]) => (schema.examples ? [[name, schema.examples[0]]] : [])));
+const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
+
+// A command for a POSIX shell. A server with no token passes over that header.
+function example(path, { requestBody, parameters = [] }) {
+  const address = new URL(`.${path}`, location);
+  address.search = new URLSearchParams(examples(parameters.map(({ name, schema }) => [name, schema])));
+  if (!requestBody) return `curl ${quoted(address.href)}`;
+  const [[type, { example: file }]] = Object.entries(requestBody.content);
+  const body = file ?? JSON.stringify(examples(Object.entries(bodyOf(requestBody).properties)));
+  const headers = `-H "Authorization: Bearer $NUMHG_TOKEN" -H 'Content-Type: ${type}'`;
+  return [`curl ${quoted(address.href)}`, headers, `--data-binary ${quoted(body)}`].join(" \\\n  ");
 }
 
 for (const [path, methods] of Object.entries(paths)) {
   for (const [method, route] of Object.entries(methods)) {
     const [asked, answer, query] = [bodyOf(route.requestBody), bodyOf(route.responses[200]), route.parameters ?? []];
+    const command = example(path, route);
     byId("routes").append(element("section", "card",
-      element("h2", "route", `${method.toUpperCase()} ${path}`),
+      element("div", "bar", element("h2", "route", `${method.toUpperCase()} ${path}`), copyButton(command)),
       element("p", "", route.description),
-      asked && example(path, asked),
+      element("pre", "", command),
       ...fields("Query", query.map(({ name, schema }) => [name, schema]), query.filter((p) => p.required).map((p) => p.name)),
       ...fields("Body", Object.entries(asked?.properties ?? {}), asked?.required),
       ...fields("Answer", Object.entries(answer?.properties ?? {})),

@@ -11,52 +11,57 @@ export function element(tag, className, ...children) {
 
 export function button(className, onClick, ...children) {
   const made = element("button", className, ...children);
+  made.type = "button";
   made.addEventListener("click", onClick);
   return made;
 }
 
-// The text, with `wrap(span, words, start)` in place of each span, which takes in its currency or percent sign.
+export const onClick = (id, act) => byId(id).addEventListener("click", () => act());
+
+// The text, with a mark on each span, which takes in its currency or percent sign and has its `tone` as class.
 // The server counts code points, where a JavaScript string counts an emoji as two.
-export function withSpans(text, spans, wrap) {
-  const characters = Array.from(text);
+export function withMarks(text, spans) {
+  const characters = spans.length ? Array.from(text) : [text];
   const cut = (start, end) => characters.slice(start, end).join("");
   const parts = [];
   let at = 0;
-  for (const span of [...spans].sort((a, b) => a.start - b.start)) {
+  for (const span of spans.toSorted((a, b) => a.start - b.start)) {
     if (span.start < at) continue;
-    const start = span.start - (span.start > at && "$£€¥".includes(characters[span.start - 1]));
-    const end = span.end + (characters[span.end] === "%");
-    parts.push(cut(at, start), wrap(span, cut(start, end), start));
+    const { start, end } = withSigns(characters, span, at);
+    parts.push(cut(at, start), element("mark", span.tone ?? span.verdict, cut(start, end)));
     at = end;
   }
   return [...parts, cut(at)];
 }
 
-// A message as a sentence. One that opens with a file's name keeps its case.
-export const sentence = (text) => text.replace(/^[a-z](?![^:]*\.\w+(?::| is ))/, (first) => first.toUpperCase()).replace(/[^.!?]$/, "$&.");
+export const withSigns = (characters, { start, end }, least = 0) => ({
+  start: start - (start > least && "$£€¥".includes(characters[start - 1])),
+  end: end + (characters[end] === "%"),
+});
 
-// Set a box's text as if it were typed, so that Undo brings the old text back.
-export function retype(box, text) {
-  box.focus();
-  box.select();
-  if (!document.execCommand(text ? "insertText" : "delete", false, text)) box.value = text;
+// Makes `control` copy what `text` gives, and say that it did.
+export function copies(control, text) {
+  control.addEventListener("click", async () => {
+    const done = await copy(text()).then(() => "Copied", () => "Not copied");
+    control.textContent = done;
+    control.focus();
+    setTimeout(() => (control.textContent = "Copy"), 1500);
+  });
+  return control;
 }
 
-export const plural = (count, thing) => `${count.toLocaleString("en")} ${thing}${count === 1 ? "" : "s"}`;
+export const copyButton = (text) => copies(element("button", "quiet", "Copy"), () => text);
 
-// Arrow keys move among the items, which together take one stop of the Tab key.
-export function roving(container, selector, onMove = () => {}) {
-  container.addEventListener("keydown", (event) => {
-    const items = [...container.querySelectorAll(selector)];
-    const at = items.indexOf(event.target);
-    const to = { ArrowRight: at + 1, ArrowLeft: at - 1, Home: 0, End: items.length - 1 }[event.key];
-    if (at < 0 || to === undefined) return;
-    event.preventDefault();
-    const next = items.at(to % items.length);
-    items.forEach((item) => (item.tabIndex = item === next ? 0 : -1));
-    next.focus();
-    onMove(next);
-  });
+async function copy(text) {
+  if (navigator.clipboard) return navigator.clipboard.writeText(text);
+  // A page that another machine serves over plain HTTP has only the older way.
+  const box = Object.assign(element("textarea"), { value: text });
+  Object.assign(box.style, { position: "fixed", top: 0, opacity: 0 });
+  document.body.append(box);
+  box.select();
+  const copied = document.execCommand("copy");
+  box.remove();
+  if (!copied) throw new Error("not copied");
 }
 
 // Calls `take` with a file that is chosen through `opener` and `input`, or dropped on `area`.
@@ -73,12 +78,3 @@ export function takesFiles(area, opener, input, take) {
     if (event.dataTransfer.files.length) take(event.dataTransfer.files[0]);
   });
 }
-
-export const VERDICTS = {
-  supported: "Supported",
-  contradicted: "Contradicted",
-  unverified: "Unverified",
-  name: "A name",
-};
-
-export const isFlagged = (number) => number.verdict === "contradicted" || number.verdict === "unverified";

@@ -1,41 +1,40 @@
-// The page's two tabs, and what passes between them.
+// The page's views. The address names the one shown, so that Back and a reload keep the user's place.
 
-import * as article from "./article.js";
-import { byId, roving } from "./dom.js";
-import * as headline from "./headline.js";
-import * as sheet from "./sheet.js";
-import "./suggestions.js";
+import { byId } from "./dom.js";
+import "./drafts.js";
+import * as row from "./sheet/row.js";
+import * as sheet from "./sheet/sheet.js";
+import "./story/article.js";
+import "./story/headline.js";
+import * as stories from "./story/stories.js";
+import "./story/suggestions.js";
 
-const EXAMPLE = [
-  "A fund set up for the crew of a trawler that sank off Port Ansel has raised more than $184,000 in its first week, organizers said Sunday.",
-  "All five fishermen were pulled from the water by a passing ferry after 40 minutes in the sea. The 62-foot boat, built in 1987, was not insured, and replacing it could cost $1.2 million.",
-  "The harbor has lost 12 boats in 30 years. The coast guard said that the cause of the sinking was not yet known.",
-].join("\n\n");
-const tabs = [...document.querySelectorAll("[role=tab]")];
+let [inRow, place] = [false, null];
 
-function select(chosen) {
-  for (const tab of tabs) {
-    tab.setAttribute("aria-selected", tab === chosen);
-    tab.tabIndex = tab === chosen ? 0 : -1;
-    byId(tab.getAttribute("aria-controls")).hidden = tab !== chosen;
-  }
+// "#one", "#many", or "#many/7" for one of its rows.
+function route() {
+  const [view, number] = location.hash.slice(1).split("/");
+  const wasInRow = inRow;
+  if (!byId("sheet").hidden) place = scrollY;
+  inRow = view === "many" && row.open(Number(number));
+  const inList = view === "many" && !inRow;
+  if (wasInRow && !inRow) row.close();
+  if (view !== "many") stories.resume();
+  byId("story").hidden = inList;
+  byId("sheet").hidden = !inList;
+  byId("row-bar").hidden = !inRow;
+  byId("sheet-tab").ariaCurrent = view === "many";
+  byId("story-tab").ariaCurrent = view !== "many";
+  scrollTo(0, inList ? place : 0);
+  if (inList && wasInRow) row.showInList();
 }
-
-tabs.forEach((tab) => tab.addEventListener("click", () => select(tab)));
-roving(tabs[0].parentElement, "[role=tab]", select);
-
-byId("example").addEventListener("click", () => {
-  article.load(EXAMPLE);
-  headline.use("$184M Raised for 5 Fishermen Saved by Ferry");
-});
-
-sheet.events.addEventListener("open", ({ detail: row }) => {
-  select(tabs[0]);
-  article.load(String(row.news), row.date ?? "");
-  headline.use(String(row.headline ?? ""));
-});
 
 // Left to itself, the browser would leave the page to show a dropped file.
 for (const kind of ["dragover", "drop"]) {
   addEventListener(kind, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
 }
+history.scrollRestoration = "manual";
+const restored = sheet.resume();
+if (location.hash.startsWith("#many")) await restored;
+addEventListener("hashchange", route);
+route();

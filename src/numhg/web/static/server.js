@@ -1,59 +1,76 @@
-// Asking the server, with its token where it has one.
+// Asking the server. A request waits out a server that is away, busy or locked, and then goes through.
 
 import { byId } from "./dom.js";
+import { askForToken, token } from "./token.js";
 
 const MAX_FILE_MB = 20;
-let asking = null;
+const RETRY_MS = 1500;
+const MOST_DROPS = 3; // by a server that is up, after which the request itself is at fault
 
-function askForToken(wrong) {
-  const dialog = byId("token-dialog");
-  asking ??= new Promise((resolve) => {
-    byId("token-hint").textContent = wrong ? "That token is not right." : "Whoever runs the server can give it to you.";
-    dialog.returnValue = byId("token").value = "";
-    dialog.addEventListener("close", () => {
-      if (dialog.returnValue) sessionStorage.setItem("token", byId("token").value.trim());
-      asking = null;
-      resolve(Boolean(dialog.returnValue));
-    }, { once: true });
-    dialog.showModal();
-  });
-  return asking;
+export class Refusal extends Error {
+  constructor(status, parts) {
+    super(parts?.cause ?? `status ${status}`);
+    Object.assign(this, { status, parts });
+  }
+}
+
+const pause = () => new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+const isUp = () => fetch("health").then((answer) => answer.status < 500, () => false);
+let watching = null;
+
+async function watch() {
+  do {
+    byId("away").hidden = false;
+    await pause();
+  } while (!(await isUp()));
+  byId("away").hidden = true;
+  watching = null;
+}
+
+// The status, headers and body, or nothing where the connection failed or a proxy has lost the server.
+async function attempt(route, body, type, signal) {
+  const headers = { "Content-Type": type, ...(token() && { Authorization: `Bearer ${token()}` }) };
+  try {
+    const answer = await fetch(`api/${route}`, { method: "POST", headers, body, signal });
+    return [502, 504].includes(answer.status) ? null : [answer, await answer.blob()];
+  } catch {
+    return null;
+  }
 }
 
 async function post(route, body, type, signal) {
-  const token = sessionStorage.getItem("token");
-  const headers = { "Content-Type": type, ...(token && { Authorization: `Bearer ${token}` }) };
-  const response = await fetch(`api/${route}`, { method: "POST", headers, body, signal }).catch(() => {
-    throw new Error("the server cannot be reached. Is numhg serve still running?");
-  });
-  if (response.ok) return response;
-  if (response.status === 401) {
-    if (await askForToken(token)) return post(route, body, type, signal);
-    throw new Error("this server needs its token");
+  for (let drops = 0; drops < MOST_DROPS; ) {
+    const sent = token();
+    const [answer, content] = (await attempt(route, body, type, signal)) ?? [];
+    signal?.throwIfAborted();
+    if (answer?.ok) return content;
+    if (!answer) {
+      if (await isUp()) drops += 1;
+      else await (watching ??= watch());
+    } else if (answer.status === 401) {
+      if (sent === token()) await askForToken();
+    } else if (answer.headers.has("Retry-After")) await pause();
+    else throw new Refusal(answer.status, (await parsed(content).catch(() => ({}))).error_parts);
   }
-  const refusal = await response.json().catch(() => ({}));
-  throw new Error(refusal.error ?? `the server answered with status ${response.status}`);
+  throw new Refusal(0);
 }
 
-export async function ask(route, fields, signal) {
-  return (await post(route, JSON.stringify(fields), "application/json", signal)).json();
+const parsed = async (content) => JSON.parse(await content.text());
+
+export const askForFile = (route, fields, signal) => post(route, JSON.stringify(fields), "application/json", signal);
+
+export const ask = async (route, fields, signal) => parsed(await askForFile(route, fields, signal));
+
+// A copy in memory, since the browser will not read a file again once it has been saved anew.
+export async function held(file) {
+  if (file.size > MAX_FILE_MB * 1e6) throw new Refusal(422, { cause: `it is over the limit of ${MAX_FILE_MB} MB` });
+  return new File([await file.arrayBuffer()], file.name);
 }
 
+// An option that is a list is repeated.
 export async function send(route, file, options, signal) {
-  if (file.size > MAX_FILE_MB * 1e6) throw new Error(`${file.name} is over the limit of ${MAX_FILE_MB} MB`);
-  const query = new URLSearchParams({ name: file.name, ...options });
-  return post(`${route}?${query}`, file, "application/octet-stream", signal);
-}
-
-export async function* lines(response) {
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
-  for (let part = await reader.read(); !part.done; part = await reader.read()) {
-    const whole = part.value.split("\n");
-    whole[0] = rest + whole[0];
-    rest = whole.pop();
-    yield* whole.map((line) => JSON.parse(line));
-  }
+  const pairs = Object.entries({ name: file.name, ...options }).flatMap(([key, value]) => [value].flat().map((one) => [key, one]));
+  return parsed(await post(`${route}?${new URLSearchParams(pairs)}`, file, "application/octet-stream", signal));
 }
 
 // One request of a kind at a time: a new one withdraws the last, whose answer is then never shown.
@@ -64,14 +81,18 @@ export class Latest {
     this.#controller?.abort();
   }
 
-  async run(request, show, fail) {
+  async run(request, show, fail, afterMs = 0) {
     this.cancel();
     const { signal } = (this.#controller = new AbortController());
     try {
+      if (afterMs) await new Promise((resolve) => setTimeout(resolve, afterMs));
+      signal.throwIfAborted();
       const answer = await request(signal);
       if (!signal.aborted) show(answer);
     } catch (error) {
-      if (!signal.aborted) fail(error.message);
+      if (signal.aborted) return;
+      fail(error);
+      if (!(error instanceof Refusal)) reportError(error);
     }
   }
 }
