@@ -11,12 +11,12 @@ from numhg.web.app import create_app
 
 
 @contextmanager
-def running(names=(), token=""):
+def running(names=(), token="", port=0):
     """Gives a client of it."""
     server = uvicorn.Server(
         uvicorn.Config(create_app(names, token), log_config=None, access_log=False, ws="none")
     )
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    with socket.create_server(("127.0.0.1", port)) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"

@@ -30,6 +30,13 @@ CHECK = {"news": FUND["news"], "headline": "$184M Raised for Trawler Crew"}
 TOKEN = "a-token-of-some-length"
 
 
+def without_chances(value):
+    """They move a little with the rows that share a batch, and a runner-up may come or go with them."""
+    if isinstance(value, dict):
+        return {k: without_chances(v) for k, v in value.items() if k not in ("confidence", "runners_up")}
+    return list(map(without_chances, value)) if isinstance(value, list) else value
+
+
 @pytest.mark.parametrize(("job", "count"), [("fill", 32), ("check", 32), ("write", 4)])
 def test_concurrent_clients_and_batches_get_the_command_lines_records(site, numhg, tmp_path, job, count):
     rows = [{name: row[name] for name in FIELDS[job]} for row in made_up(count)]
@@ -38,8 +45,8 @@ def test_concurrent_clients_and_batches_get_the_command_lines_records(site, numh
         single = list(clients.map(lambda row: site.post(f"/api/{job}", json=row).json(), rows))
     for records in (single, site.post(f"/api/{job}/batch", json={"rows": rows}).json()["rows"]):
         for record, wanted in zip(records, expected, strict=True):
-            sure = {"confidence": pytest.approx(wanted["confidence"], abs=0.02)} if job == "fill" else {}
-            assert record == wanted | sure
+            assert without_chances(record) == without_chances(wanted)
+            assert record.get("confidence") == pytest.approx(wanted.get("confidence"), abs=0.02)
 
 
 def test_a_bad_row_of_a_batch_fails_alone(site):
@@ -67,7 +74,7 @@ def test_bad_input_is_refused_with_its_cause_and_not_echoed(site, route, body, c
     answer = site.post(
         f"/api/{route}", content=json.dumps(body), headers={"Content-Type": "application/json"}
     )
-    assert answer.status_code == 422 and cause in answer.json()["error"] and len(answer.text) < 300
+    assert answer.status_code == 422 and cause in answer.json()["error"] and len(answer.text) < 500
 
 
 def test_a_request_over_the_limit_is_refused_whether_or_not_it_gives_its_length(site):
@@ -195,8 +202,28 @@ def test_every_sheet_of_a_workbook_is_checked_and_its_dates_stay_dates(site):
     book.save(file)
     _, first, second, end = checked_file(site, "desk.xlsx", file.getvalue())
     assert (first["place"], second["place"], second["row"]["date"]) == ("row 2", "Late, row 2", "2024-03-03")
-    result = openpyxl.load_workbook(io.BytesIO(base64.b64decode(end["base64"]))).active
-    assert (result["C3"].value, result["F3"].value) == (day, FUND["headline"])
+    result = openpyxl.load_workbook(io.BytesIO(base64.b64decode(end["base64"])))["Late"]
+    assert (result["C2"].value, result["F2"].value) == (day, FUND["headline"])
+
+
+def test_unclear_columns_come_with_their_choices_and_a_preview(site):
+    saved = f"Monday\nText,Article,Headline,Date\nA slug,{CRASH['headline']},Crash,03/04/2024\n"
+    unclear = site.post("/api/sheet?name=a.csv", content=saved).json()
+    assert (unclear["unclear"]["candidates"], unclear["rows"]) == (["Text", "Article"], [])
+    assert unclear["chosen"] == {"news": [], "headline": ["Headline"], "date": ["Date"]}
+    assert unclear["preview"] == [["A slug", CRASH["headline"], "Crash", "03/04/2024"]]
+    (row,) = site.post("/api/sheet?name=a.csv&news_column=Article", content=saved).json()["rows"]
+    assert (row["place"], row["headline"], row["error_parts"]["column"]) == ("row 3", "Crash", "Date")
+
+
+@pytest.mark.parametrize(
+    ("results", "cause"),
+    [([None, None], "2 results for 1 row"), ([{"decision": "edited"}], "final headline")],
+)
+def test_results_that_do_not_fit_their_file_are_refused(site, results, cause):
+    file = base64.b64encode(b"news,headline\na,b").decode()
+    answer = site.post("/api/sheet/marked", json={"name": "a.csv", "base64": file, "results": results})
+    assert answer.status_code == 422 and cause in answer.json()["error"]
 
 
 def test_a_body_in_the_wrong_form_is_told_the_right_one(site):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from numhg.derive.explain import explain, explain_absence
+from numhg.derive.explain import explain, explain_absence, in_words
 from numhg.jobs.results import Fill, RunnerUp
 from numhg.quantities import Article, Blank
 from numhg.ranker import RANKER
@@ -75,5 +75,6 @@ def _runners_up(question: Question, chances: Sequence[float], chosen: str) -> tu
         key, found = option.key, option.derivation
         if found and key != chosen and key not in others and totals[key] >= _RUNNER_UP_CHANCE:
             headline, chance = question.blank.fill(option.answer), round(totals[key], 4)
-            others[key] = RunnerUp(option.answer, headline, str(found.calculation), found.evidence, chance)
+            worked = str(found.calculation), in_words(found.calculation)
+            others[key] = RunnerUp(option.answer, headline, *worked, found.evidence, chance)
     return tuple(sorted(others.values(), key=lambda other: -other.confidence)[:_RUNNERS_UP])

@@ -15,11 +15,12 @@ UNVERIFIED_CONFIDENCE = 0.4  # the most that an answer can have with no evidence
 
 @dataclass(frozen=True, slots=True)
 class RunnerUp:
-    """Another answer that the article allows, with the fields of a `Fill`."""
+    """Another answer that the article allows, with the fields of a `Fill` and its calculation in words."""
 
     ans: str
     headline: str
     calculation: str
+    working: str
     evidence: tuple[Span, ...]
     confidence: float
 

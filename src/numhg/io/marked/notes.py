@@ -54,7 +54,8 @@ def mark(row: Row, result: Record | None, decided: bool) -> Mark:
     elif flagged:
         verdict, colour = "Unverified", "amber"
     else:
-        verdict, colour = "Supported" if numbers else "Nothing to check", ""
+        supported = any(number["verdict"] == "supported" for number in numbers)
+        verdict, colour = "Supported" if supported else "Nothing to check", ""
     reason = result.get("error") or "\n".join(f"{n['text']}: {n['reason']}" for n in flagged)
     sentences = dict.fromkeys(" ".join(n["sentence"].split()) for n in flagged or numbers if n["sentence"])
     texts = (verdict, reason, result.get("suggestion") or "", "\n".join(sentences))

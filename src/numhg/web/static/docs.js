@@ -21,7 +21,7 @@ function fields(title, entries, needed = []) {
   const rows = entries.flatMap(([name, schema]) => [
     element("dt", "", element("code", "", name)),
     element("dd", "",
-      element("span", "hint", typeOf(schema), needed.includes(name) && ", needed", schema.default != null && `, default ${schema.default}`),
+      element("span", "hint", typeOf(schema), needed.includes(name) && ", needed", `${schema.default ?? ""}` && `, default ${schema.default}`),
       ` ${schema.description ?? ""}`,
     ),
   ]);

@@ -9,10 +9,11 @@ import "./story/headline.js";
 import * as stories from "./story/stories.js";
 import "./story/suggestions.js";
 
-let [inRow, place] = [false, null];
+let [inRow, place, restored] = [false, 0, null];
 
 // "#one", "#many", or "#many/7" for one of its rows.
-function route() {
+async function route() {
+  if (location.hash.startsWith("#many")) await (restored ??= sheet.resume());
   const [view, number] = location.hash.slice(1).split("/");
   const wasInRow = inRow;
   if (!byId("sheet").hidden) place = scrollY;
@@ -34,7 +35,5 @@ for (const kind of ["dragover", "drop"]) {
   addEventListener(kind, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
 }
 history.scrollRestoration = "manual";
-const restored = sheet.resume();
-if (location.hash.startsWith("#many")) await restored;
 addEventListener("hashchange", route);
 route();

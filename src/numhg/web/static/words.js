@@ -19,6 +19,8 @@ export const label = (tone, text = VERDICTS[tone]) => element("span", `label ${t
 
 export const percent = (chance) => `${Math.min(99, Math.max(1, Math.floor(chance * 100)))}%`;
 
+export const howSure = ({ confidence }) => confidence != null && element("span", "hint", `${percent(confidence)} sure`);
+
 export const count = (number) => number.toLocaleString("en");
 
 export const plural = (number, thing) => `${count(number)} ${thing}${number === 1 ? "" : "s"}`;

@@ -1,7 +1,7 @@
 // The list of rows, with its filters. A row stays in view when it is decided, so that the list does not jump.
 
 import { button, byId, copyButton, element, withMarks } from "../dom.js";
-import { count, gravest, isFlagged, label, sentence, worded } from "../words.js";
+import { count, gravest, howSure, isFlagged, label, sentence, worded } from "../words.js";
 import { decide, events, isOpen, sheet } from "./work.js";
 
 const [list, search] = ["rows", "search"].map(byId);
@@ -31,7 +31,7 @@ function findings(result) {
   if (result.ok) return [];
   const flagged = result.numbers.filter(isFlagged);
   return [
-    ...flagged.map((number) => element("p", "", label(number.verdict), " ", sentence(number.reason))),
+    ...flagged.map((number) => element("p", "", label(number.verdict), " ", sentence(number.reason), " ", howSure(number))),
     ...[...new Set(flagged.map((number) => number.sentence))].map((text) => text && element("blockquote", "", text)),
     result.suggestion && element("p", "", label("name", "Suggested"), " ", element("span", "headline", result.suggestion)),
   ];

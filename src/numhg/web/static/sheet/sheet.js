@@ -93,6 +93,7 @@ function askForColumns(file, layout, replaces) {
 
 // Without `id`, it is this tab's spreadsheet, or else the one that was saved last.
 export async function resume(id) {
+  if (sheet && (id ?? sheet.id) === sheet.id) return;
   id ??= Number(sessionStorage.getItem("sheet")) || (await list())[0]?.id;
   reading.textContent = "";
   take(id ? await store.load(id) : null);

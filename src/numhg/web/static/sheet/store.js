@@ -1,4 +1,5 @@
-// Spreadsheets kept in the browser: each one's file and rows, and a record for each row that has a result.
+// Spreadsheets kept in the browser: each one's file and rows, and its rows' results and decisions.
+// Those two are kept apart, so that a check running in another tab cannot write over a decision.
 
 import { byId } from "../dom.js";
 
@@ -31,9 +32,9 @@ export const add = (sheet) => write((abouts, parts) => {
   parts.put(sheet, [sheet.id, -1]);
 });
 
-export const update = (sheet, indexes = []) => write((abouts, parts) => {
+export const update = (sheet, kind, changes = []) => write((abouts, parts) => {
   abouts.put(about(sheet), sheet.id);
-  for (const index of indexes) parts.put({ index, result: sheet.results[index] }, [sheet.id, index]);
+  for (const [index, fields] of changes) parts.put({ index, fields }, [sheet.id, index, kind]);
 });
 
 export const list = async () => (await read("about")).sort((a, b) => b.saved - a.saved);
@@ -41,7 +42,7 @@ export const list = async () => (await read("about")).sort((a, b) => b.saved - a
 export async function load(id) {
   const [[summary], [sheet, ...records]] = await Promise.all([read("about", id), read("parts", partsOf(id))]);
   if (!sheet?.file) return null;
-  for (const { index, result } of records) sheet.results[index] = result;
+  for (const { index, fields } of records) sheet.results[index] = { ...sheet.results[index], ...fields };
   return { ...sheet, stopped: summary.stopped };
 }
 

@@ -17,12 +17,11 @@ export const hold = (next) => (sheet = next);
 
 export const isOpen = (result) => result?.ok === false && !result.decision;
 
-function record(its, results) {
-  for (const [index, result] of results) its.results[index] = result;
-  if (its !== sheet) return;
-  const indexes = results.map(([index]) => index);
-  store.update(sheet, indexes);
-  events.dispatchEvent(new CustomEvent("rows", { detail: indexes }));
+function record(its, kind, changes) {
+  if (its !== sheet || !changes.length) return;
+  for (const [index, fields] of changes) sheet.results[index] = { ...sheet.results[index], ...fields };
+  store.update(sheet, kind, changes);
+  events.dispatchEvent(new CustomEvent("rows", { detail: changes.map(([index]) => index) }));
 }
 
 async function* check(its, indexes, headline, signal) {
@@ -39,7 +38,7 @@ const where = (its, test) => [...its.results.keys()].filter((index) => test(its.
 export async function checkRows(signal) {
   const its = sheet;
   for await (const results of check(its, where(its, (result) => !result), (index) => its.rows[index].headline, signal)) {
-    record(its, results.map(([index, { ok, suggestion, numbers, error }]) => [index, { ok, suggestion, numbers, error }]));
+    record(its, "result", results.map(([index, { ok, suggestion, numbers, error }]) => [index, { ok, suggestion, numbers, error }]));
   }
 }
 
@@ -49,10 +48,11 @@ export async function checkFinals(signal) {
   const indexes = where(its, (result) => result?.final && result.final_ok === undefined);
   for await (const results of check(its, indexes, (index) => its.results[index].final, signal)) {
     const current = results.filter(([index, { headline }]) => its.results[index].final === headline);
-    record(its, current.map(([index, { ok }]) => [index, { ...its.results[index], final_ok: ok ?? null }]));
+    const settled = (index, { ok = null, headline }) => ({ decision: its.results[index].decision, final: headline, final_ok: ok });
+    record(its, "decision", current.map(([index, result]) => [index, settled(index, result)]));
   }
 }
 
 export function decide(index, decision, final) {
-  record(sheet, [[index, { ...sheet.results[index], decision, final, final_ok: undefined }]]);
+  record(sheet, "decision", [[index, { decision, final, final_ok: undefined }]]);
 }

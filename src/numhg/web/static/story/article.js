@@ -45,7 +45,7 @@ watch(["news"], () => {
   box.readOnly = date.readOnly = byId("story-actions").hidden = story.fixed;
   byId("example").hidden = hasArticle();
   byId("new").hidden = !hasArticle();
-  hint.textContent = story.fixed ? "The article is the spreadsheet’s, and is not changed here." : "";
+  hint.textContent = story.fixed ? "Only the headline can be changed." : "";
   opening.cancel();
   complain("");
   highlight([]);

@@ -1,11 +1,15 @@
 // A result as a line of status and a card for each claim, or for each answer to a blank.
 
 import { button, byId, copyButton, element, withSigns } from "../dom.js";
-import { gravest, isFlagged, label, percent, plural, sentence } from "../words.js";
+import { gravest, howSure, isFlagged, label, percent, plural, sentence } from "../words.js";
 import { highlight } from "./article.js";
 import { story, surroundings, use } from "./state.js";
 
 const SURE = 0.8; // below this, the page says that it is unsure of a blank
+
+// A number that is only copied or restated needs no working.
+const sum = ({ calculation, working }) =>
+  calculation && /(?<!Copy|Trans|Paraphrase)\(/.test(calculation) && element("p", "hint", working);
 
 // A headline that can be taken or copied. The button that took it may go, so the focus moves to Undo.
 export function offer(headline, verb, className = "") {
@@ -19,7 +23,7 @@ export function offer(headline, verb, className = "") {
 
 // Choosing a card marks its evidence in the article.
 function card(tone, evidence, title, ...body) {
-  const head = element("button", "link", ...title.flatMap((part) => [part, " "]));
+  const head = element("button", "link", ...title.filter(Boolean).flatMap((part) => [part, " "]));
   const made = element("li", `claim ${tone}`, head, ...body);
   head.ariaPressed = false;
   made.addEventListener("click", ({ target }) => {
@@ -35,13 +39,11 @@ export function checked({ numbers, suggestion }) {
   const [flagged, characters] = [numbers.filter(isFlagged), Array.from(story.headline)];
   const cards = [...flagged, ...numbers.filter((number) => !isFlagged(number))].map((number) => {
     const { start, end } = withSigns(characters, number);
-    const sure = number.confidence != null && element("span", "hint", `${percent(number.confidence)} sure`);
-    const worked = number.working && !number.calculation.startsWith("Copy(");
     return card(number.verdict, number.evidence,
-      [element("span", "headline", characters.slice(start, end).join("")), label(number.verdict), sure],
+      [element("span", "headline", characters.slice(start, end).join("")), label(number.verdict), howSure(number)],
       (number.verdict !== "supported" || !number.sentence) && element("p", "", sentence(number.reason)),
       number.sentence && element("blockquote", "", number.sentence),
-      worked && element("p", "hint", number.working),
+      sum(number),
       number.suggestion && offer(number.suggestion, "Apply", "primary"),
     );
   });
@@ -53,16 +55,16 @@ export function checked({ numbers, suggestion }) {
 }
 
 export function filled(result) {
-  const [sure, around] = [result.verified && result.confidence >= SURE, surroundings(70)];
-  const answer = ({ ans, headline, evidence, confidence }, tone, name, steps) =>
+  const [sure, around] = [result.verified && result.confidence >= SURE, surroundings(160)];
+  const answer = ({ ans, headline, evidence, confidence, ...rest }, tone, name) =>
     card(tone, evidence,
       [element("span", "headline", ans), label(tone, name), element("span", "hint", `${percent(confidence)} likely`)],
       ...evidence.slice(0, 3).map(around).map(([before, words, after]) => element("blockquote", "", before, element("b", "", words), after)),
-      evidence.length > 1 && steps && element("p", "hint", steps[2]),
+      sum(rest),
       offer(headline, "Use", tone === "supported" ? "primary" : ""),
     );
   const tone = sure ? "supported" : "unverified";
-  const best = result.ans ? [answer(result, tone, result.verified ? "Best answer" : "A guess", result.steps)] : [];
+  const best = result.ans ? [answer({ ...result, working: result.steps[2] }, tone, result.verified ? "Best answer" : "A guess")] : [];
   const cards = [...best, ...result.runners_up.map((other) => answer(other, "name", "Runner-up"))];
   if (sure) return { text: `The blank is ${result.ans}.`, tone, cards };
   if (!result.ans) return { text: "Nothing in the article clearly fits the blank.", tone, cards };

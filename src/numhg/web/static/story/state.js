@@ -2,6 +2,7 @@
 
 import { withSigns } from "../dom.js";
 
+const BREAK = /\n|(?<=[a-z\d%]{3}[.!?]["”]?) (?=["“]?[A-Z])/;
 const listeners = [];
 let keep = () => {};
 
@@ -37,7 +38,7 @@ export function use(headline) {
   if (headline !== story.headline) change({ headline, undo: [...story.undo.slice(-49), story.headline], redo: [] });
 }
 
-// Gives, for a span of the article, its words with their signs, and whole words up to `reach` characters either side.
+// Gives, for a span of the article, its words with their signs, and the rest of their sentence as far as `reach` either side.
 export function surroundings(reach) {
   const characters = Array.from(story.news);
   const cut = (from, to) => characters.slice(Math.max(0, from), to).join("");
@@ -45,6 +46,6 @@ export function surroundings(reach) {
     const { start, end } = withSigns(characters, span);
     const before = cut(start - reach, start).replace(start > reach ? /^\S*\s?/ : /^/, start > reach ? "…" : "");
     const after = cut(end, end + reach).replace(/\s?\S*$/, (last) => (end + reach < characters.length ? "…" : last));
-    return [before.split("\n").at(-1), cut(start, end), after.split("\n")[0]];
+    return [before.split(BREAK).at(-1), cut(start, end), after.split(BREAK)[0]];
   };
 }
