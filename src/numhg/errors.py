@@ -4,6 +4,8 @@ A message is one line that names no flag and no button. The command, the API and
 way out, from the error's `parts`.
 """
 
+import logging
+import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
@@ -72,6 +74,15 @@ class DateError(InputError):
         self.text, self.ambiguous, self.column = text[:40], ambiguous, ""
         fault = "could be day or month first" if ambiguous else "is not a whole date"
         super().__init__(f"the date {self.text!r} {fault}: write it as YYYY-MM-DD")
+
+
+def unforeseen(error: Exception) -> NumhgError:
+    """A fault of the program's. Its message may quote an article, so only its kind and place are logged."""
+    places = (f"{frame.name}:{frame.lineno}" for frame in traceback.extract_tb(error.__traceback__)[-4:])
+    logging.getLogger(__name__).error("fault: %s in %s", type(error).__name__, " > ".join(places))
+    fault = NumhgError("this met a fault in numhg; the log has the place")
+    fault.__cause__ = error
+    return fault
 
 
 @contextmanager

@@ -86,9 +86,9 @@ def test_markup_left_in_an_article_hides_no_number_and_adds_none():
     )
     article = read_article(news)
     assert article.published == date(2021, 5, 2)
-    found = [(q.span.text, q.value, q.currency) for q in article.quantities]
+    found = [(article.source.as_given(q.span).text, q.value, q.currency) for q in article.quantities]
     assert found == [("5&nbsp;million", 5_000_000, "GBP"), ("12", 12, ""), ("2&frac12;", 2.5, "")]
-    assert [s.text[:4] for s in article.sentences] == ["It&#", "See "]
+    assert [s.text[:4] for s in article.sentences] == ["It’s", "See "]
 
 
 @given(
@@ -98,4 +98,6 @@ def test_spans_are_in_the_text_as_given_whatever_its_markup(pieces):
     news = "x " + "".join(pieces)
     article = read_article(news)
     for span in (*article.sentences, *(q.span for q in article.quantities)):
-        assert news[span.start : span.end] == span.text != ""
+        given = article.source.as_given(span)
+        assert news[given.start : given.end] == given.text != ""
+        assert span.text in article.source.as_read(given).text

@@ -13,15 +13,15 @@ def checked(monkeypatch):
     def run(marked, headline, **options):
         news, starred = marked.replace("*", ""), marked.find("*")
 
-        def weight(option):
+        def weight(option, article):
             if not option.derivation:
                 return 0.001
-            about = any(span.start == starred for span in option.derivation.evidence)
+            about = any(article.source.as_given(s).start == starred for s in option.derivation.evidence)
             return (1 if about else 0.001) * (0.001 if is_arithmetic(option.derivation.calculation) else 1)
 
         class StandIn:
             def rank(self, questions, claimed):
-                rows = [list(map(weight, question.options)) for question in questions]
+                rows = [[weight(option, q.article) for option in q.options] for q in questions]
                 return [[chance / sum(row) for chance in row] for row in rows]
 
         monkeypatch.setattr("numhg.jobs.ranked.RANKER.load", lambda _: StandIn())

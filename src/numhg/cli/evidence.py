@@ -25,8 +25,9 @@ def add_steps(facts: Table, steps: list[str]) -> None:
 
 def highlighted_passages(news: str, evidence: list[Record]) -> Iterator[Text]:
     """The operands stand in brackets too, so that they show without colour."""
-    spans = tuple(Span(**span) for span in evidence)
-    for passage in passages(read_article(news), spans):
+    article = read_article(news)
+    spans = tuple(found for span in evidence if (found := article.source.as_read(Span(**span))))
+    for passage in passages(article, spans):
         text, at = Text(), 0
         for span in spans:
             start, end = span.start - passage.start, span.end - passage.start

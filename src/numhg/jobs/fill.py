@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from numhg.errors import InputError, NumhgError
 from numhg.io.columns import Columns
@@ -17,7 +17,10 @@ from numhg.nn.store import fingerprint
 from numhg.quantities import Article, Blank, read_blank
 from numhg.ranker import RANKER
 
-Request = tuple[Article, Blank]
+
+class Request(NamedTuple):
+    article: Article
+    blank: Blank
 
 
 class Filler(Job[Request, Fill]):
@@ -74,7 +77,7 @@ class Filler(Job[Request, Fill]):
     def _read(self, *item: Any) -> Request:
         news, masked_headline, *date = item
         blank = read_blank(masked_headline)
-        return dated_article(news, *date), blank
+        return Request(dated_article(news, *date), blank)
 
     def _solve(self, requests: Sequence[Request]) -> Sequence[Fill | NumhgError]:
         return self._generated(requests) if self._generated else fill_ranked(Path(self._model), requests)

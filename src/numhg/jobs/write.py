@@ -91,7 +91,7 @@ class Writer(Job[Brief, Write]):
 
         A bad item gives its error in place of a result, and the rest go on.
         """
-        return self._many(item if isinstance(item, tuple) else (item,) for item in items)
+        return self._many(items)
 
     def _settings(self) -> dict[str, Any]:
         model = self._language_model
@@ -104,7 +104,10 @@ class Writer(Job[Brief, Write]):
         article = dated_article(*item)
         if not any(re.search(r"[^\W\d_]", sentence.text) for sentence in article.sentences):
             raise InputError("the article has no words to write a headline from")
-        figures = named(self._number, article) if self._number is not None else []
+        number = self._number
+        if isinstance(number, Span) and not (number := article.source.as_read(number)):
+            raise InputError("the span to build on is not in this article")
+        figures = named(number, article) if number is not None else []
         return Brief(article, tuple(figures), self._alternatives, self._max_chars)
 
     def _solve(self, requests: Sequence[Brief]) -> list[Write | NumhgError]:

@@ -166,7 +166,9 @@ def figures(asked: schemas.Text) -> Json:
     return Json(
         {
             "figures": [
-                asdict(q.span) for q in read.quantities if q.form != "implied" and figures_of(read, [q])
+                asdict(read.source.as_given(q.span))
+                for q in read.quantities
+                if q.form != "implied" and figures_of(read, [q])
             ]
         }
     )
