@@ -17,11 +17,11 @@ _OTHER_STORIES = (
     r"|don['’]t miss|further reading|up next|in other news|editor['’]?s['’]? picks"
 )
 TEASERS_LABEL = re.compile(rf"(?:{_OTHER_STORIES}|more (?:from|in)(?: [\w'’]+){{1,4}})\W{{0,3}}", re.I)
-_TEASER = re.compile(rf"\W{{0,2}}(?:{_OTHER_STORIES}|more|watch) ?(?:[:|>»]|[-–—] ).{{1,{MAX_LINE}}}", re.I)
+_TEASER = re.compile(rf"(?i)\W{{0,2}}(?:{_OTHER_STORIES}|more|watch) ?(?:[:|>»]|[-–—] ).{{1,{MAX_LINE}}}")
 _NAMED_HEADLINE = re.compile(r"# |(?i:(?:headline|hed|title|subject) ?: (?:(?:re|fwd?): )*)")
 # The lines that stand around a headline, above the first paragraph.
 _LABEL = re.compile(
-    r"(?i:\W*(?:for (?:immediate )?release|embargo|(?:press|news|media) (?:release|statement|advisory|contact)"
+    r"(?i:\W*(?:for (?:immediate )?release|embargo|(?:press|news|media) (?:release|statement|contact)"
     r"|(?:contact|from|to|cc|sent|slug|author|phone|tel|e-?mail|dec?k|subhead\w*)s?:"
     r"|(?:breaking(?: news)?|exclusive|draft|opinion|analysis)\W*$|\d+ min\w* read$|-+ ?forwarded))"
     r"|(?:By|BY|by) [A-Z][\w.'’-]* [A-Z]|\S+@\S+$|[\d ()+./-]{7,}$"
@@ -77,7 +77,7 @@ def _opening(lines: Sequence[Span]) -> tuple[list[int], list[int]]:
             marked.append(i)
         elif is_date(line):
             continue
-        elif _LABEL.match(line) and len(line) <= MAX_LINE and not re.search(r"[a-z]{3}\.$", line):
+        elif _LABEL.match(line) and len(line) <= MAX_LINE and not ends_sentence(line):
             labels.append(i)
         elif is_headline(line) and not (BULLET.match(line) or read_dateline(line)):
             unmarked.append(i)
