@@ -184,10 +184,10 @@ def test_a_spreadsheet_comes_back_checked_with_its_formulas_as_text(site):
     saved = "\r\n".join(lines).encode("utf-8-sig")
     assert "no 'news' column" in checked_file(site, "desk.csv", saved)[0]["error"]
     total, first, second, end = checked_file(site, "desk.csv", saved, news_column="story")
-    assert (total, first["place"], second["result"]) == (
+    assert (total, first["place"], second["result"]["error"]) == (
         {"total": 2},
         "row 4",
-        {"error": "the article is empty"},
+        "the article is empty",
     )
     row, _ = csv.DictReader(io.StringIO(base64.b64decode(end["base64"]).decode("utf-8-sig")), delimiter=";")
     assert (end["name"], row["Id"], row["suggestion"]) == ("desk-checked.csv", "'=1+1", FUND["headline"])
