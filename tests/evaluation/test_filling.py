@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from numhg.evaluation.scores import Score
+from numhg.evaluation.scores import Score, p_value
 from support import write_jsonl
 from support.news import CRASH, FUND
 
@@ -49,3 +49,17 @@ def test_rows_in_another_order_are_refused(numhg, gold, tmp_path):
 def test_the_interval_is_wilsons():
     score = Score.of([True] * 90 + [False] * 10)
     assert (score.low, score.high) == (82.56, 94.48)
+
+
+def test_systems_are_tested_against_the_first_on_the_rows_where_they_differ(numhg, tmp_path):
+    gold = write_jsonl(tmp_path / "gold.jsonl", [CRASH] * 30)
+    for name, answers in (("a", "13 " * 20 + "1 " * 10), ("b", "1 " + "13 " * 28 + "1")):
+        (tmp_path / f"{name}.txt").write_text("\n".join(answers.split()))
+    systems = json.loads(numhg("evaluate", gold, "a.txt", "b.txt", "a.txt", "--json").out)["systems"]
+    assert [system["p_value"] for system in systems] == [None, pytest.approx(2 * 11 / 2**10, abs=1e-5), 1]
+    assert "b.txt   30   93.3  78.7 to 98.2  0.021" in numhg("evaluate", gold, "a.txt", "b.txt").out
+
+
+def test_means_are_compared_row_by_row():
+    assert p_value([0.5, 0.7, 0.9], [0.4, 0.5, 0.6]) == pytest.approx(0.0742, abs=1e-4)
+    assert p_value([0.5], [0.4]) == 1

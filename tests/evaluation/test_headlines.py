@@ -4,6 +4,7 @@ import pytest
 
 from numhg.evaluation import semantic
 from numhg.evaluation.headlines import Gold, evaluate
+from numhg.evaluation.scores import Mean
 from support import write_jsonl
 from support.news import CRASH, FUND
 
@@ -23,21 +24,21 @@ from support.news import CRASH, FUND
     ],
 )
 def test_the_official_accuracy_and_the_value_aware_one(gold, numeral, given, official, by_value):
-    report = evaluate([Gold(gold, numeral)], [given], {})
+    report = evaluate([Gold(gold, numeral)], [given], {}).report
     assert (report.numeral.right, report.value.right) == (official, by_value)
 
 
 def test_rouge_stems_and_the_check_counts_numbers():
     gold = [Gold("Crash Kills 13", "13", news=CRASH["news"]), Gold("Fund Grows", "", news=FUND["news"])]
-    report = evaluate(gold, ["crashes killing 13", "5 Fishermen Get $184M"], {})
+    report = evaluate(gold, ["crashes killing 13", "5 Fishermen Get $184M"], {}).report
     assert (report.means["ROUGE-1"].mean, report.numeral.rows) == (50, 1)
     assert (report.passing.right, report.passing.rows) == (2, 3)
 
 
 def test_rouge_splits_words_and_sentences_as_the_task_does():
-    means = evaluate([Gold("Why Now? They Don't Say", "")], ["They Do Not Say. Why Now"], {}).means
+    means = evaluate([Gold("Why Now? They Don't Say", "")], ["They Do Not Say. Why Now"], {}).report.means
     assert means["ROUGE-1"].mean == 76.92  # "do" is a word of both
-    swapped = evaluate([Gold("Why Now? Nobody Knows", "")], ["Nobody Knows. Why Now"], {}).means
+    swapped = evaluate([Gold("Why Now? Nobody Knows", "")], ["Nobody Knows. Why Now"], {}).report.means
     assert swapped["ROUGE-L"].mean == 100
 
 
@@ -95,12 +96,15 @@ GIVEN = ["Bus crash kills 13", "Cash is collected for the sailors", "Penguins lo
 def test_bertscore_is_1_for_the_same_text_and_falls_with_the_meaning():
     model = semantic.BertModel("FacebookAI/roberta-base", 10, 0.814463)
     scores = [semantic.bert_score([gold], [given], model) for gold, given in zip(GOLD, GIVEN, strict=True)]
-    same, alike, unlike, empty = (score.mean for score in scores)
+    same, alike, unlike, empty = (Mean.of(*score).mean for score in scores)
     assert same == 100 > alike > unlike > empty and "layer 10" in scores[0].method
 
 
 def test_moverscore_is_1_for_the_same_texts_and_0_for_none():
     same, given, empty = (
-        semantic.mover_score(GOLD, texts, semantic.DISTILBERT).mean for texts in (GOLD, GIVEN, [""] * 4)
+        Mean.of(*semantic.mover_score(GOLD, texts, semantic.DISTILBERT)).mean
+        for texts in (GOLD, GIVEN, [""] * 4)
     )
     assert (same, empty) == (100, 0) and 45 < given < 60
+    quoted = semantic.mover_score(GOLD, [f'"{text}"' for text in GOLD], semantic.DISTILBERT)
+    assert max(quoted.scores) < 0.99  # as in the original, the marks have no weight but are read

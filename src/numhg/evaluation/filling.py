@@ -1,6 +1,8 @@
 """Score filled blanks as the shared task does: an answer is right if it is the labelled text."""
 
 import math
+from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +12,7 @@ from numhg.derive.execute import read_operand
 from numhg.derive.tree import OPERATORS
 from numhg.errors import InputError
 from numhg.evaluation.files import check_count, is_lines, read_lines
-from numhg.evaluation.scores import Score, share
+from numhg.evaluation.scores import Score, Scored, share
 from numhg.io.columns import Columns
 from numhg.io.tables import read_rows
 
@@ -49,7 +51,7 @@ class Report:
     worst_misses: list[Miss]
 
 
-def evaluate(gold: Path, predicted: Path, misses: int = 10) -> Report:
+def evaluate(gold: Path, predicted: Path, misses: int = 10) -> Scored[Report]:
     """Rows are paired by their order. An empty or failed prediction counts as wrong."""
     examples = list(read_examples(gold, _GOLD))
     if is_lines(predicted):
@@ -68,24 +70,34 @@ def evaluate(gold: Path, predicted: Path, misses: int = 10) -> Report:
             )
     hits = [same_answer(e.answer, p.answer) for e, p in pairs]
 
-    def score(chosen: list[bool]) -> Score | None:
-        return share(hit for hit, keep in zip(hits, chosen, strict=True) if keep)
+    def among(chosen: Callable[[Example], bool]) -> list[bool]:
+        return [hit for hit, example in zip(hits, examples, strict=True) if chosen(example)]
 
+    rows = {
+        "overall": hits,
+        "copy": among(lambda e: e.is_copy),
+        "reasoning": among(lambda e: bool(e.calculation) and not e.is_copy),
+    }
+    operators = defaultdict(list)
+    for example, hit in zip(examples, hits, strict=True):
+        for name in example.operators:
+            operators[name].append(hit)
     wrong = sorted(
         (pair for pair, hit in zip(pairs, hits, strict=True) if not hit), key=_badness, reverse=True
     )
-    return Report(
+    report = Report(
         METHOD,
         Score.of(hits),
-        score([e.is_copy for e in examples]),
-        score([bool(e.calculation) and not e.is_copy for e in examples]),
-        {name: found for name in OPERATORS if (found := score([name in e.operators for e in examples]))},
+        share(rows["copy"]),
+        share(rows["reasoning"]),
+        {name: Score.of(operators[name]) for name in OPERATORS if name in operators},
         sum(not p.answer for p in predictions),
         [
             Miss(e.place, e.masked_headline, e.answer, p.answer, e.calculation, p.confidence)
             for e, p in wrong[:misses]
         ],
     )
+    return Scored(report, rows)
 
 
 def _badness(pair: tuple[Example, Prediction]) -> tuple[float, float]:

@@ -12,7 +12,7 @@ from typing import Self
 from numhg.dataset.example import Example
 from numhg.errors import InputError
 from numhg.evaluation.files import check_count, is_lines, read_lines
-from numhg.evaluation.scores import Mean, Score, share
+from numhg.evaluation.scores import Mean, Measure, Score, Scored, share
 from numhg.io.columns import Columns
 from numhg.io.tables import Row, each_row
 from numhg.jobs.check import Checker
@@ -114,22 +114,27 @@ def read_headlines(path: Path, gold: Sequence[Gold], source: Path) -> list[str]:
     return [headline for headline, _ in rows]
 
 
-def evaluate(gold: Sequence[Gold], headlines: Sequence[str], means: dict[str, Mean]) -> Report:
-    """An empty headline counts as wrong. `means` are further scores to report."""
+def evaluate(gold: Sequence[Gold], headlines: Sequence[str], more: dict[str, Measure]) -> Scored[Report]:
+    """An empty headline counts as wrong. `more` are further scores to report."""
     pairs = list(zip(gold, headlines, strict=True))
     hits = [(row, NUMERAL.findall(headline) == [row.numeral]) for row, headline in pairs if row.numeral]
     values = (_same_values(row.headline, headline) for row, headline in pairs)
-    return Report(
+    shares = {
+        "numeral": [hit for _, hit in hits],
+        "copy": [hit for row, hit in hits if row.is_copy],
+        "reasoning": [hit for row, hit in hits if row.is_copy is False],
+        "value": [hit for hit in values if hit is not None],
+    }
+    measures = _rouge(pairs) | more
+    report = Report(
         len(pairs),
         sum(not headline for headline in headlines),
-        share(hit for _, hit in hits),
-        share(hit for row, hit in hits if row.is_copy),
-        share(hit for row, hit in hits if row.is_copy is False),
-        share(hit for hit in values if hit is not None),
-        share(_passes(pairs)),
-        _rouge(pairs) | means,
-        METHODS,
+        **{name: share(rows) for name, rows in shares.items()},
+        passing=share(_passes(pairs)),
+        means={name: Mean.of(*measure) for name, measure in measures.items()},
+        methods=METHODS,
     )
+    return Scored(report, {**shares, **{name: measure.scores for name, measure in measures.items()}})
 
 
 def _only_numeral(headline: str) -> str:
@@ -168,7 +173,7 @@ def _passes(pairs: Sequence[tuple[Gold, str]]) -> Iterator[bool]:
         )
 
 
-def _rouge(pairs: Sequence[tuple[Gold, str]]) -> dict[str, Mean]:
+def _rouge(pairs: Sequence[tuple[Gold, str]]) -> dict[str, Measure]:
     from rouge_score.rouge_scorer import RougeScorer
 
     def as_the_task_splits(text: str) -> str:
@@ -179,6 +184,6 @@ def _rouge(pairs: Sequence[tuple[Gold, str]]) -> dict[str, Mean]:
     scorer = RougeScorer(list(names.values()), use_stemmer=True)
     scores = [scorer.score(*map(as_the_task_splits, (row.headline, headline))) for row, headline in pairs]
     return {
-        name: Mean.of([s[key].fmeasure for s in scores], "F1, Porter stemmer; L is rougeLsum")
+        name: Measure([s[key].fmeasure for s in scores], "F1, Porter stemmer; L is rougeLsum")
         for name, key in names.items()
     }

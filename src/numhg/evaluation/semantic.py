@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 
-from numhg.evaluation.scores import Mean
+from numhg.evaluation.scores import Measure
 from numhg.iteration import chunks
 from numhg.nn.device import device
 from numhg.nn.hub import loading
@@ -34,14 +34,14 @@ ROBERTA_LARGE = BertModel("FacebookAI/roberta-large", 17, 0.83122575)
 DISTILBERT = "distilbert/distilbert-base-uncased"
 
 
-def semantic_scores(gold: Sequence[str], headlines: Sequence[str]) -> dict[str, Mean]:
+def semantic_scores(gold: Sequence[str], headlines: Sequence[str]) -> dict[str, Measure]:
     return {
         "BERTScore": bert_score(gold, headlines, ROBERTA_LARGE),
         "MoverScore": mover_score(gold, headlines, DISTILBERT),
     }
 
 
-def bert_score(gold: Sequence[str], headlines: Sequence[str], model: BertModel) -> Mean:
+def bert_score(gold: Sequence[str], headlines: Sequence[str], model: BertModel) -> Measure:
     """Each token is matched with the other text's nearest. An empty headline has an F1 of 0."""
     tokenizer, encoder = _load(model.name)
     encoder.encoder.layer = encoder.encoder.layer[: model.layer]
@@ -55,15 +55,15 @@ def bert_score(gold: Sequence[str], headlines: Sequence[str], model: BertModel) 
         precision, recall = cosines[1:-1].amax(1).mean(), cosines[:, 1:-1].amax(0).mean()
         f1 = float(2 * precision * recall / (precision + recall)) if text and headline else 0.0
         scores.append((f1 - model.baseline) / (1 - model.baseline))
-    return Mean.of(
+    return Measure(
         scores, f"F1, {model.name}, layer {model.layer}, no idf, rescaled from {model.baseline:.4f}"
     )
 
 
-def mover_score(gold: Sequence[str], headlines: Sequence[str], model: str) -> Mean:
+def mover_score(gold: Sequence[str], headlines: Sequence[str], model: str) -> Measure:
     """The cost of moving one text's words onto the other's. A headline with no word that counts scores 0."""
     tokenizer, encoder = _load(model)
-    sides = [_ids(tokenizer, [text.strip('"') for text in texts]) for texts in (gold, headlines)]
+    sides = [_ids(tokenizer, texts) for texts in (gold, headlines)]
     weights = (_weights(tokenizer, side) for side in sides)
     vectors = (_vectors(encoder, tokenizer, side) for side in sides)
     scores = []
@@ -74,7 +74,7 @@ def mover_score(gold: Sequence[str], headlines: Sequence[str], model: str) -> Me
         distances = torch.cdist(expected.double(), given.double())
         cost = ot.emd2((one / one.sum()).numpy(), (other / other.sum()).numpy(), distances.numpy())
         scores.append(1 / (1 + float(cost)))
-    return Mean.of(scores, f"1/(1+d), {model}, last layer, unigrams, idf, no stop words")
+    return Measure(scores, f"1/(1+d), {model}, last layer, unigrams, idf, no stop words")
 
 
 def _weights(tokenizer: Any, texts: list[list[int]]) -> Iterator[Tensor]:

@@ -56,7 +56,7 @@ def score(model: str, arm: Arm, results: Sequence[tuple[Row, Record]], gold: Pat
     write_rows(output, lambda: records)
     failed = sum("error" in result for _, result in results)
     return Outcome(
-        model, arm, round(100 * parsed / len(records), 2), failed, filling.evaluate(gold, output, 0)
+        model, arm, round(100 * parsed / len(records), 2), failed, filling.evaluate(gold, output, 0).report
     )
 
 
