@@ -125,3 +125,78 @@ def test_a_rerun_asks_only_for_the_rows_that_failed(numhg, server, tmp_path):
     command = ["fill", write_jsonl(tmp_path / "in.jsonl", made_up(6)), "-o", "out.jsonl", *server.options]
     assert [numhg(*command).status, numhg(*command).status, len(server.requests)] == [1, 0, 7]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.jsonl", "out.jsonl"]
+
+
+WRONG = "Perhaps the boat.\nSummary: math methods: Copy(12)\nAnswer: 12\nNo."
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(f"<{tag}>{WRONG}</{tag}>\nAnswer: 184" for tag in ("think", "thinking", "thought", "reasoning")),
+        f"[THINK]{WRONG}[/THINK]Answer: 184",
+        f"{WRONG}</think>Answer: 184",
+        r"It was 12 before. Now: $\boxed{\$184{,}000}$",
+        r"The final answer is $\boxed{184\,000 \text{ dollars}}$",
+        r"Answer: $184,\!000$",
+        [
+            {"type": "thinking", "thinking": [{"type": "text", "text": WRONG}]},
+            {"type": "text", "text": "Answer: 1"},
+            {"type": "reasoning", "text": WRONG},
+            {"type": "text", "text": "84"},
+        ],
+    ],
+)
+def test_thought_parts_and_latex_do_not_hide_the_answer(server, content):
+    server.script = [says(content)]
+    assert ask(server).ans == "184"
+
+
+@pytest.mark.parametrize(
+    "spent",
+    [says("", "length"), says(f"<think>{WRONG}", "length"), fails(400, "model output limit was reached")],
+)
+def test_a_model_that_thinks_gets_room_for_it_and_keeps_it(server, spent):
+    server.reply = lambda _: says("Answer: 184") if server.requests[-1].body["max_tokens"] > 3000 else spent
+    results = Filler("m", base_url=server.url, concurrency=1).fill_many([(FUND["news"], "$____K")] * 2)
+    assert [result.ans for result in results] == ["184", "184"]
+    assert [r.body["max_tokens"] for r in server.requests] == [512, 2048, 8192, 8192]
+
+
+def test_endless_thought_ends(server):
+    server.reply = lambda _: says("", "length")
+    with pytest.raises(NumhgError, match="cut off"):
+        ask(server)
+    assert server.requests[-1].body["max_tokens"] == 32_768
+
+
+@pytest.mark.parametrize(
+    ("sentences", "read", "context", "sound"),
+    [
+        (200, 2048, 2048, False),
+        (200, 2045, 2048, False),  # the reply pushed the opening out
+        (200, 2048, None, False),
+        (340, 2050, 4096, False),
+        (200, 2048, 8192, True),
+        (200, 2050, 4096, True),
+        (200, 1900, None, True),
+        (900, 2500, 8192, False),
+    ],
+)
+def test_a_reply_to_a_prompt_that_ollama_cut_is_no_answer(server, sentences, read, context, sound):
+    counts = {"usage": {"prompt_tokens": read, "completion_tokens": 10}, "system_fingerprint": "fp_ollama"}
+    server.script = [(200, says("Answer: 184")[1] | counts, {})]
+    server.loaded = [{"name": "m:latest", "context_length": context}] if context else []
+    news = FUND["news"] + " Neighbours applauded the crews." * sentences
+    (result,) = Filler("m", base_url=server.url).fill_many([(news, "$____K")])
+    assert result.ans == "184" if sound else "OLLAMA_CONTEXT_LENGTH" in str(result)
+
+
+def test_a_teachers_settings_reach_the_server_and_its_limit_holds(numhg, server, tmp_path):
+    command = ["distill", write_jsonl(tmp_path / "in.jsonl", made_up(1)), "-o", "o.jsonl", *server.options]
+    server.script = [says("", "length")]
+    numhg(*command, "--temperature", 0.9, "--max-tokens", 77, "--extra", '{"top_k": 5}')
+    sent = [(r.body["temperature"], r.body["max_tokens"], r.body["top_k"]) for r in server.requests]
+    assert sent == [(0.9, 77, 5)] * 2
+    for extra, cause in (("top_k=5", "JSON object"), ("[5]", "dictionary"), ('{"stream": true}', "stream")):
+        assert cause in numhg(*command, "--extra", extra).err

@@ -36,10 +36,15 @@ def good_teacher(prompt):
 @contextmanager
 def chat_server():
     """It answers from `script` while that lasts, and then with `reply(prompt)`."""
-    state = SimpleNamespace(script=[], reply=good_teacher, delay=0, requests=[], in_flight=0, peak=0)
+    state = SimpleNamespace(
+        script=[], reply=good_teacher, delay=0, requests=[], in_flight=0, peak=0, loaded=[]
+    )
     lock = threading.Lock()
 
     class Handler(QuietHandler):
+        def do_GET(self):
+            self.send(200 if self.path == "/api/ps" else 404, json.dumps({"models": state.loaded}).encode())
+
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             prompt = body["messages"][-1]["content"]

@@ -1,5 +1,6 @@
 """numhg distill and numhg build"""
 
+import json
 from pathlib import Path
 from typing import Annotated
 
@@ -17,7 +18,9 @@ from numhg.llm.generator import CONCURRENCY
 from numhg.llm.layout import Layout, checked_instruction, default_instruction
 from numhg.paper import distill as distilling
 from numhg.paper.build import demonstration, write_training_set
+from numhg.paper.recipe import Teacher
 from numhg.paper.steps import has_reasoning, with_reasoning
+from numhg.training.recipe import validated
 
 
 def distill(
@@ -32,6 +35,14 @@ def distill(
         bool, Option("--given", help="Verify the file's own reasoning, from its output or rationale column.")
     ] = False,
     attempts: Annotated[int, Option(min=1, max=10, help="How often a row is asked for at most.")] = 3,
+    temperature: Annotated[float, Option(min=0, max=2, help="The teacher's temperature.")] = 0.3,
+    max_tokens: Annotated[
+        int | None,
+        Option(min=1, help="A fixed limit for a reply. The default is 1,000, plus room for thought."),
+    ] = None,
+    extra: Annotated[
+        str, Option(metavar="JSON", help='More fields for each request, such as {"reasoning_effort": "low"}.')
+    ] = "{}",
     concurrency: options.Concurrency = CONCURRENCY,
     dry_run: Annotated[bool, Option("--dry-run", help="Estimate the tokens, and ask nothing.")] = False,
     news_column: options.NewsColumn = None,
@@ -53,7 +64,9 @@ def distill(
     total, task = count_rows(data, columns), task_of(columns)
     if not model and not given and has_reasoning(first_row(data, with_reasoning(columns))):
         say(f"{data} has reasoning of its own, which --given would use")
-    paid = distilling.ModelTeacher(model, task, base_url, concurrency, attempts) if model else None
+    asking = {"temperature": temperature, "max_tokens": max_tokens, "extra": _fields(extra)}
+    plan = asking | {"model": model, "base_url": base_url, "attempts": attempts, "concurrency": concurrency}
+    paid = distilling.ModelTeacher(validated(Teacher, plan, "the teacher"), task) if model else None
     if dry_run:
         requests, asked, written = distilling.estimate(paid, data, columns, output) if paid else (0, 0, 0)
         print(f"{requests:,} requests for {total:,} rows: about {asked:,} tokens in and {written:,} out")
@@ -71,6 +84,13 @@ def distill(
         summary.append(f"{observe.failed:,} of those failed, and a rerun tries them again")
     say("; ".join(summary + ([str(paid.model.usage)] if paid else [])))
     raise Exit(int(bool(observe.failed) or not kept))
+
+
+def _fields(text: str) -> object:
+    try:
+        return json.loads(text)
+    except ValueError:
+        raise InputError('--extra must be a JSON object, such as {"top_p": 0.9}') from None
 
 
 def build(

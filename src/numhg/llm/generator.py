@@ -1,9 +1,9 @@
 """Text generators, local or on a server, behind one protocol."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 from urllib.parse import urlsplit
 
 from numhg.errors import InputError
@@ -19,6 +19,14 @@ CUT_OFF, EMPTY = "the reply was cut off at the token limit", "the reply was empt
 class Request:
     prompt: Prompt
     temperature: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class ServerOptions:
+    """`fields` are added to each request. With `fixed_limit`, thought gets no tokens beyond the limit."""
+
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    fixed_limit: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +66,13 @@ def checked_samples(samples: int) -> int:
     if not 1 <= samples <= MAX_SAMPLES:
         raise InputError(f"the number of samples must be from 1 to {MAX_SAMPLES}")
     return samples
+
+
+def checked_fields(fields: dict[str, Any]) -> dict[str, Any]:
+    ours = {"model", "messages", "stream", "n", "temperature", "max_tokens", "max_completion_tokens"}
+    if clash := sorted(ours & fields.keys()):
+        raise InputError(f"{clash[0]} cannot be an extra request field, since numhg sets it")
+    return fields
 
 
 def checked_address(base_url: str) -> str:

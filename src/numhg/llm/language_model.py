@@ -11,7 +11,16 @@ from pydantic import ValidationError
 from numhg.dataset.example import Task
 from numhg.errors import InputError
 from numhg.iteration import chunks
-from numhg.llm.generator import CONCURRENCY, LOCAL_BATCH, Generator, Reply, Request, Usage, checked_address
+from numhg.llm.generator import (
+    CONCURRENCY,
+    LOCAL_BATCH,
+    Generator,
+    Reply,
+    Request,
+    ServerOptions,
+    Usage,
+    checked_address,
+)
 from numhg.llm.layout import Prompt, PromptForm
 from numhg.nn.store import fingerprint
 
@@ -33,6 +42,7 @@ class LanguageModel:
         form: PromptForm | str | Path | None = None,
         concurrency: int = CONCURRENCY,
         revision: str = "main",
+        options: ServerOptions | None = None,
     ) -> None:
         if base_url is not None:
             checked_address(base_url)
@@ -41,6 +51,7 @@ class LanguageModel:
         self.name, self.revision, self.base_url, self.usage = name, revision, base_url, Usage()
         self.rows_at_once, self.workers = (1, concurrency) if base_url else (LOCAL_BATCH, 1)
         self._task, self._form, self._loading = task, form, threading.Lock()
+        self._options = options or ServerOptions()
 
     @cached_property
     def form(self) -> PromptForm:
@@ -73,7 +84,7 @@ class LanguageModel:
         if self.base_url:
             from numhg.llm.server import Server
 
-            return Server(self.name, self.base_url, self.form, self.workers, self.usage)
+            return Server(self.name, self.base_url, self.form, self.workers, self.usage, self._options)
         from numhg.llm.local import Local
 
         return Local(self.name, self.revision, self.form, self.usage)

@@ -14,6 +14,16 @@ from numhg.quantities.lexicon import any_of, flat
 MAX_REPLY_CHARS = 20_000  # of a longer reply, the end is read
 _SHORT_REPLY_WORDS = 15
 
+_THOUGHT = "think|thinking|thought|reasoning"
+THOUGHT_OPENS = re.compile(rf"\s*(?:<(?:{_THOUGHT})>|\[THINK\])", re.I)
+_THOUGHT_CLOSES = re.compile(rf"</(?:{_THOUGHT})>|\[/THINK\]", re.I)
+_LATEX = (
+    (re.compile(r"(?<=\d)(?:\{,\}|,\\!|\\[,; ])(?=\d{3}(?!\d))"), ","),
+    (re.compile(r"(?<=\d)\{\.\}(?=\d)"), "."),
+    (re.compile(r"\\(?:text|math)(?:bf|rm|it)?\{([^{}]*)\}"), r"\1"),
+    (re.compile(r"\\(?=[$%])|\\!"), ""),
+)
+
 # T5's tokenizer has no line break, so nothing here may depend on one.
 _SUMMARY = re.compile(r"\b(?:Summary ?: ?)?(?<!the )math methods? ?:", re.I)
 _LABEL = re.compile(r"\b(?:Final )?Answer ?:", re.I)
@@ -119,9 +129,17 @@ def _calculations(methods: str) -> tuple[str, ...]:
     return tuple(found)
 
 
+def without_thought(reply: str) -> str:
+    """A template may open the thought itself, and a thought that never closes has no reply after it."""
+    said = _THOUGHT_CLOSES.split(reply)[-1]
+    return "" if THOUGHT_OPENS.match(said) else said.partition("<think>")[0]
+
+
 def _cleaned(reply: str) -> str:
-    said = reply.rpartition("</think>")[2].partition("<think>")[0]
-    return re.sub(r"\*\*|`|^#+ ", "", said[-MAX_REPLY_CHARS:], flags=re.M)
+    text = without_thought(reply)[-MAX_REPLY_CHARS:]
+    for pattern, plain in _LATEX:
+        text = pattern.sub(plain, text)
+    return re.sub(r"\*\*|`|^#+ ", "", text, flags=re.M)
 
 
 def _last(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:

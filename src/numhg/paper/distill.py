@@ -15,17 +15,16 @@ from numhg.io.columns import Columns
 from numhg.io.output import Record, write_rows
 from numhg.io.tables import Row
 from numhg.jobs.batch import Batch, Observer, in_chunks, journalled
-from numhg.llm.generator import Request
+from numhg.llm.generator import Request, ServerOptions
 from numhg.llm.language_model import LanguageModel
 from numhg.llm.layout import Prompt, PromptForm
 from numhg.llm.replies import read_number, read_reply
+from numhg.paper.recipe import Teacher
 from numhg.paper.steps import Explained, fault_in, given_steps, labelled_fields
 from numhg.paper.teacher import teacher_instruction, teacher_prompt
 from numhg.quantities import Article, Blank
 
-# The paper's teacher ran with these.
-TEMPERATURE = 0.3
-MAX_TOKENS = 1000
+MAX_TOKENS = 1000  # as the paper's teacher had
 _GIVEN_AWAY = re.compile(r"\b(?:given|provided) answer\b|\banswer (?:given|provided)\b", re.I)
 _CHARS_PER_TOKEN = 4
 _USUAL_REPLY_TOKENS = 170
@@ -102,14 +101,18 @@ class FreeTeacher:
 class ModelTeacher:
     """A reply that fails is asked for again with the reason. One that was cut or empty is no verdict."""
 
-    def __init__(self, name: str, task: Task, base_url: str | None, concurrency: int, attempts: int) -> None:
-        form = PromptForm(task=task, instruction=teacher_instruction(task), max_reply_tokens=MAX_TOKENS)
-        self.model = LanguageModel(name, task, base_url, form, concurrency)
-        self.name, self.attempts = Path(name).name if Path(name).is_dir() else name, attempts
+    def __init__(self, plan: Teacher, task: Task) -> None:
+        limit = plan.max_tokens or MAX_TOKENS
+        form = PromptForm(task=task, instruction=teacher_instruction(task), max_reply_tokens=limit)
+        options = ServerOptions(plan.extra, fixed_limit=bool(plan.max_tokens))
+        self.model = LanguageModel(plan.model, task, plan.base_url, form, plan.concurrency, options=options)
+        self.name = Path(plan.model).name if Path(plan.model).is_dir() else plan.model
+        self.plan, self.attempts = plan, plan.attempts
 
     def batch(self, columns: Columns) -> Batch:
-        # The address and the wording are left out: a new port or version must not make anyone pay twice.
+        # The address, wording and token limit are left out: changing one must not make anyone pay twice.
         settings = {"teacher": self.model.identity[0], "task": self.model.form.task}
+        settings |= self.plan.model_dump(include={"temperature", "extra"}, exclude_defaults=True)
         work = in_chunks(self._teach, self.model.rows_at_once, self.model.workers)
         return Batch(columns, (), settings, work, costly=True, settled=self._is_settled)
 
@@ -129,7 +132,7 @@ class ModelTeacher:
             if not waiting:
                 break
             prompts = [self.prompt(case, results[i].get("rejected", "")) for i, case in waiting.items()]
-            replies = self.model.generate([Request(prompt, TEMPERATURE) for prompt in prompts])
+            replies = self.model.generate([Request(prompt, self.plan.temperature) for prompt in prompts])
             for (i, case), reply in zip(list(waiting.items()), replies, strict=True):
                 steps = read_reply(reply.text).steps
                 results[i] = {"error": reply.fault} if reply.fault else case.verdict(steps, reply.text)

@@ -3,14 +3,14 @@
 import re
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from packaging.specifiers import SpecifierSet
-from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, field_validator
+from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, field_validator, model_validator
 
 from numhg.dataset.example import Task
 from numhg.errors import InputError
-from numhg.llm.generator import MAX_SAMPLES, checked_address
+from numhg.llm.generator import CONCURRENCY, MAX_SAMPLES, checked_address, checked_fields
 from numhg.llm.layout import Layout, checked_instruction
 from numhg.training.recipe import Recipe, Section, Share, read_table, validated
 
@@ -82,6 +82,27 @@ class Preference(Section):
 class Served(Section):
     model: str
     base_url: Annotated[str, AfterValidator(checked_address)]
+
+
+class Teacher(Section):
+    """A model that writes the steps. The temperature is that of the paper's teacher.
+
+    `max_tokens`, where it is set, holds for thought and reply together. `extra` goes into each request.
+    """
+
+    model: str
+    base_url: Annotated[str, AfterValidator(checked_address)] | None = None
+    temperature: Annotated[float, Field(ge=0, le=2)] = 0.3
+    max_tokens: PositiveInt | None = None
+    extra: Annotated[dict[str, Any], AfterValidator(checked_fields)] = {}
+    attempts: Annotated[int, Field(ge=1, le=10)] = 3
+    concurrency: PositiveInt = CONCURRENCY
+
+    @model_validator(mode="after")
+    def _has_a_server_for_extra(self) -> Self:
+        if self.extra and not self.base_url:
+            raise InputError("extra request fields need a base URL")
+        return self
 
 
 class Comparison(Section):

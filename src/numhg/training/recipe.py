@@ -29,9 +29,9 @@ def read_table(path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: not valid TOML: {error}") from None
 
 
-def validated(form: type[Checked], table: dict[str, Any], path: Path) -> Checked:
+def validated(form: type[Checked], table: dict[str, Any], path: Path | str) -> Checked:
     try:
         return form.model_validate(table)
     except ValidationError as error:
-        faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+        faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}".lstrip(": ") for e in error.errors())
         raise InputError(f"{path}: {'; '.join(faults)}") from None
