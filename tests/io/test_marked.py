@@ -19,7 +19,7 @@ from numhg.io.upload import Upload
 
 ADDED = ["Verdict", "Reason", "Suggestion", "Article's sentence"]
 NEWS = "=A fire killed 3."
-NUMBER = {"text": "30", "reason": "the article has 3", "sentence": NEWS}
+NUMBER = {"start": 11, "end": 13, "text": "30", "reason": "the article has 3", "sentence": NEWS}
 RIGHT = {"suggestion": None, "numbers": [NUMBER | {"verdict": "supported"}]}
 WRONG = {"suggestion": "=Fire Kills 3", "numbers": [NUMBER | {"verdict": "contradicted"}]}
 

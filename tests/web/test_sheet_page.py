@@ -79,7 +79,7 @@ def test_a_workbook_comes_back_with_the_editors_decisions(page, tmp_path):
         ("Contradicted", "Undecided", None),
         ("Contradicted", "Edited, still flagged", "=$184B Raised"),
     ]
-    assert result.active["I7"].data_type == "s"
+    assert result.active["I7"].data_type == "s" and result.active["E7"].value.startswith("$184M: ")
 
 
 def test_a_stopped_run_downloads_as_far_as_it_got_and_goes_on_after_a_reload(page, tmp_path):

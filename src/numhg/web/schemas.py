@@ -104,6 +104,8 @@ class CheckFile(CheckOptions, Sheet):
 
 
 class Claim(BaseModel):
+    start: int
+    end: int
     text: str
     verdict: Verdict
     reason: str
@@ -128,7 +130,16 @@ class Outcome(BaseModel):
 
 
 _DECIDED = {
-    "numbers": [{"text": "12", "verdict": "contradicted", "reason": "the article has 11", "sentence": NEWS}],
+    "numbers": [
+        {
+            "start": 16,
+            "end": 18,
+            "text": "12",
+            "verdict": "contradicted",
+            "reason": "the article has 11",
+            "sentence": NEWS,
+        }
+    ],
     "decision": "edited",
     "final": "Bus Crash Kills 11",
     "final_ok": True,

@@ -45,7 +45,7 @@ def mark(row: Row, result: Record | None, decided: bool) -> Mark:
     headline, and then `final_ok` says whether that passed too.
     """
     result = result or {"error": _STOPPED}
-    numbers = result.get("numbers") or []
+    own, numbers = str(row.values.get(row.columns.get("headline", "")) or ""), result.get("numbers") or []
     flagged = [number for number in numbers if number["verdict"] in FLAGGED]
     if result.get("error"):
         verdict, colour = "Not checked", "grey"
@@ -56,14 +56,14 @@ def mark(row: Row, result: Record | None, decided: bool) -> Mark:
     else:
         supported = any(number["verdict"] == "supported" for number in numbers)
         verdict, colour = "Supported" if supported else "Nothing to check", ""
-    reason = result.get("error") or "\n".join(f"{n['text']}: {n['reason']}" for n in flagged)
+    reason = result.get("error") or "\n".join(f"{_signed(n, own)}: {n['reason']}" for n in flagged)
     sentences = dict.fromkeys(" ".join(n["sentence"].split()) for n in flagged or numbers if n["sentence"])
     texts = (verdict, reason, result.get("suggestion") or "", "\n".join(sentences))
     cells = dict(zip(FINDINGS, texts, strict=True))
     if not decided:
         return Mark(cells, colour)
 
-    own, decision = str(row.values.get(row.columns.get("headline", "")) or ""), result.get("decision")
+    decision = result.get("decision")
     if decision == "dismissed" or not (decision or colour):
         settled, colour = ("Dismissed" if decision else "", own), ""
     elif not decision:
@@ -72,6 +72,12 @@ def mark(row: Row, result: Record | None, decided: bool) -> Mark:
         doubt = {True: "", False: ", still flagged", None: ", not checked"}[result.get("final_ok")]
         settled, colour = (decision.title() + doubt, result["final"]), "amber" if doubt else "green"
     return Mark(cells | dict(zip(DECISIONS, settled, strict=True)), colour)
+
+
+def _signed(number: Record, headline: str) -> str:
+    """A claim's text with the currency or percent sign that its span leaves out."""
+    before, after = headline[: number["start"]][-1:], headline[number["end"] :][:1]
+    return f"{before * (before in '$£€¥')}{number['text']}{after * (after == '%')}"
 
 
 def beside(header: Iterable[str], marks: Iterable[Mark]) -> dict[str, str]:

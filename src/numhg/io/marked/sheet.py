@@ -44,6 +44,8 @@ def mark_sheet(
     first = min(c for n in (marks.header, *marks.rows) for c, cell in rows[n][1].items() if len(cell))
     for number, mark in marks.rows.items():
         row, cells = rows[number]
+        if row.get("customHeight") not in ("1", "true"):
+            row.attrib.pop("ht", None)  # so that it grows to fit its notes
         for name, text in mark.cells.items():
             _write(_cell(row, cells, columns[name]), text, styles.wrapped())
         for column in range(first, last + len(new) + 1):

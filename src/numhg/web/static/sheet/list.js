@@ -1,6 +1,6 @@
 // The list of rows, with its filters. A row stays in view when it is decided, so that the list does not jump.
 
-import { button, byId, copyButton, element, withMarks } from "../dom.js";
+import { button, byId, copyButton, element, onClick, withMarks } from "../dom.js";
 import { count, gravest, howSure, isFlagged, label, sentence, worded } from "../words.js";
 import { decide, events, isOpen, sheet } from "./work.js";
 
@@ -14,10 +14,12 @@ const FILTERS = {
   Passed: (result) => result.ok,
   All: () => true,
 };
+const PAGE = 100;
 const DECISIONS = { accepted: "Fix accepted", edited: "Edited", dismissed: "Dismissed" };
 const buttons = Object.keys(FILTERS).map((name) => [name, button("", () => show(name))]);
 let filter = sessionStorage.getItem("filter") ?? "To review";
 let items = []; // by row; those that the filter has let through have been drawn
+let room = PAGE; // for more of them, and below 0 once one has been left out
 
 export const placeOf = (row) => [row.place.replace(/^[a-z]/, (first) => first.toUpperCase()), sheet.layout.chosen.headline.length > 1 && row.column].filter(Boolean).join(" · ");
 
@@ -71,7 +73,7 @@ function draw(index) {
 function admit(index) {
   const [result, wanted] = [sheet.results[index], search.value.trim().toLowerCase()];
   const found = result && FILTERS[filter](result) && `${sheet.rows[index].headline}\n${result.final ?? ""}`.toLowerCase().includes(wanted);
-  if (found) items[index].hidden = false;
+  if (found && items[index].hidden) items[index].hidden = --room < 0;
   if (!items[index].hidden) draw(index);
 }
 
@@ -82,6 +84,7 @@ function tally() {
     [control.textContent, control.ariaPressed] = [`${name} ${count(number)}`, name === filter];
     control.hidden = !number && ![filter, "To review", "All"].includes(name);
   }
+  byId("more").hidden = room >= 0;
   const none = filter === "To review" && !search.value ? "There is nothing to review." : "No row matches.";
   byId("no-rows").textContent = items.some((item) => !item.hidden) ? "" : none;
 }
@@ -89,8 +92,13 @@ function tally() {
 export function show(name = filter) {
   sessionStorage.setItem("filter", (filter = name));
   items = sheet.rows.map(() => Object.assign(element("li"), { hidden: true }));
-  items.forEach((_, index) => admit(index));
   list.replaceChildren(...items);
+  showMore();
+}
+
+function showMore() {
+  room = PAGE;
+  items.forEach((item, index) => item.hidden && admit(index));
   tally();
 }
 
@@ -100,6 +108,7 @@ export function reset() {
 }
 
 byId("filters").append(...buttons.map(([, control]) => control));
+onClick("more", showMore);
 search.addEventListener("input", () => show());
 events.addEventListener("rows", ({ detail: indexes }) => {
   indexes.forEach(admit);

@@ -16,13 +16,20 @@ const EXAMPLE = {
 };
 const [paper, box, marks, date, problem, hint] = ["paper", "news", "news-marks", "date", "article-problem", "article-hint"].map(byId);
 const opening = new Latest();
+let frame;
 
 // The page does not scroll away from someone who is editing the article.
-export function highlight(spans, tone) {
+function draw(spans, tone) {
   marks.replaceChildren(...withMarks(story.news, spans.map((span) => ({ ...span, tone }))), "\n");
   box.scrollTop = 0;
   const first = marks.querySelector("mark");
   if (first && document.activeElement !== box) paper.scrollTo({ top: first.offsetTop - paper.clientHeight / 3 });
+}
+
+// Once a frame, however many changes there were in it.
+export function highlight(spans, tone) {
+  cancelAnimationFrame(frame);
+  frame = requestAnimationFrame(() => draw(spans, tone));
 }
 
 export const complain = (message) => (problem.textContent = message);
