@@ -13,7 +13,6 @@ from numhg.paper.corpus import read_corpus
 from numhg.paper.recipe import ModelData, read_recipe
 from numhg.ranker.train.recipe import RankerRecipe
 from numhg.training.recipe import read_table, validated
-from numhg.training.runs import occupied
 from numhg.writer.train.recipe import WriterRecipe
 
 
@@ -48,8 +47,6 @@ def train(
 
 
 def _ranker(plan: RankerRecipe, data: Path | None, output: Path) -> None:
-    if output.exists() and any(output.iterdir()):
-        raise occupied(output, "a run")
     with needs_extra("train", "accelerate"):
         from numhg.ranker.train.run import train_ranker
     train_ranker(plan, data_folder(data), output)

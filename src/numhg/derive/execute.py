@@ -27,7 +27,7 @@ _NEWSROOM: dict[str, Callable[..., Decimal]] = {
     "Ratio": operator.truediv,
     "Average": lambda *terms: sum(terms) / len(terms),
 }
-_ANY_YEAR = 2001
+ANY_YEAR = 2001
 
 
 def execute(node: Node) -> Decimal:
@@ -62,7 +62,7 @@ def read_operand(text: str) -> Quantity | None:
 
 def operand_date(node: Node) -> date | None:
     """The date that an operand states, if it is one."""
-    return parse_date(node.text, _ANY_YEAR) if isinstance(node, Operand) and not node.text.isdigit() else None
+    return parse_date(node.text, ANY_YEAR) if isinstance(node, Operand) and not node.text.isdigit() else None
 
 
 def is_phrase(text: str) -> bool:

@@ -33,7 +33,8 @@ def invitation(derivation: Derivation, article: Article) -> str:
     if len(derivation.sources) > 2:  # a step, and the level that it reached
         return "change"
     compares = steps & {"Change", "Ratio", "Subtract"} and first.measure == second.measure
-    return "change" * bool(compares and earlier(first, second, article))
+    then = earlier(first, second, article) if compares else None
+    return "change" * bool(then and ("Change" not in steps or then == sources[0]))
 
 
 def is_invited(derivation: Derivation, article: Article) -> bool:

@@ -33,6 +33,11 @@ _DASH = re.compile(r"[-–]|-to-")
 _TO = re.compile(rf"(?: [a-z]+){{0,2}},? to {_HEDGE}{_SIGN}")
 _BETWEEN_PARTS = re.compile(r"['’′]|[ -]?[a-z]*,?(?:[ -]and)?[ -]?")
 _MOVED = re.compile(rf"\b(?:(?P<up>{lex.RISES})|{lex.FALLS})\b[^.;\d]{{0,60}}$", re.I)
+_WAY = re.compile(rf"\b(?:(?P<up>{lex.RISES})|{lex.FALLS})\b", re.I)
+_MORE = re.compile(
+    rf"\S* (?:points? )?(?:(?P<up>more|higher|extra|{lex.RISES})|less|fewer|lower|{lex.FALLS})\b", re.I
+)
+_LEAD = re.compile(rf"\b(?:(?P<word>to|by|from)|{lex.RISES}|{lex.FALLS}) {_HEDGE}{_SIGN}", re.I)
 
 
 def earlier(one: Quantity, other: Quantity, article: Article) -> Quantity | None:
@@ -90,6 +95,18 @@ def steps(article: Article) -> Iterator[tuple[Quantity, Quantity, bool]]:
             and (not moved["up"] or step.value < level.value)
         ):
             yield step, level, bool(moved["up"])
+
+
+def lead(before: str) -> str:
+    """How the words before a number bring it in: "to", "by", "from", "moved" as in "fell 5%", or ""."""
+    found = _LEAD.search(before[-50:])
+    return (found and (found["word"] or "moved").lower()) or ""
+
+
+def direction(before: str, after: str) -> str:
+    """Which way the words around a number say that something went: "up", "down" or ""."""
+    found = _MORE.match(after) or [None, *_WAY.finditer(before[-80:])][-1]
+    return "" if not found else "up" if found["up"] else "down"
 
 
 def is_part_of(part: Quantity, whole: Quantity, article: Article) -> bool:

@@ -37,7 +37,7 @@ def trace(answer: str, article: Article, blank: Blank, *, newsroom: bool = False
         for derivation in enumerate_derivations(article, blank)
         if same_answer(derivation.answer, answer)
         and derivation.verified
-        and (_is_plausible(derivation) or is_invited(derivation, article))
+        and is_plausible(derivation, article)
     ]
     if newsroom:
         return max(found, key=plainness, default=None)
@@ -51,8 +51,8 @@ def _is_dated(derivation: Derivation) -> bool:
     return any(q.kind in ("year", "month", "date") for q in derivation.sources)
 
 
-def _is_plausible(derivation: Derivation) -> bool:
-    if not is_arithmetic(derivation.calculation) or _is_dated(derivation):
+def is_plausible(derivation: Derivation, article: Article) -> bool:
+    if not is_arithmetic(derivation.calculation) or _is_dated(derivation) or is_invited(derivation, article):
         return True
     sources, evidence = derivation.sources, derivation.evidence
     if len(sources) == 1:  # a change of unit, but not one more or one fewer

@@ -110,8 +110,10 @@ def scale_after(after: str, *, money: bool) -> tuple[Decimal, int]:
     """The short scale (K, m, bn) that opens `after`, and its length; (1, 0) if there is none.
 
     A small m is a million behind a currency or before things counted ("2m journeys"), and
-    otherwise metres. A small b or t is a scale only behind a currency.
+    otherwise metres. A small b or t is a scale only behind a currency, as is the L of lakh.
     """
+    if money and re.match(r"L\b", after):
+        return lex.MAGNITUDES["lakh"], 1
     found = _SHORT_SCALE.match(after) or (_SPACED_LETTER.match(after) if money else None)
     if not found:
         return ONE, 0

@@ -120,9 +120,9 @@ DOLLARS = frozenset({"USD", "CAD", "AUD", "NZD", "HKD", "SGD"})
 # "pounds" is left out: it is a weight as often as it is money, so it stays a unit.
 CURRENCY_WORDS = _aliases(
     {
-        "USD": "dollar dollars bucks usd",
+        "USD": "dollar dollars bucks usd dlr dlrs",
         "EUR": "euro euros eur",
-        "GBP": "sterling gbp",
+        "GBP": "sterling stg gbp",
         "JPY": "yen",
         "INR": "rupee rupees",
         "CNY": "yuan renminbi",

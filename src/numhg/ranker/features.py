@@ -9,16 +9,21 @@ from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Literal
 
 from numhg.derive import Call, execute
 from numhg.derive.execute import in_nine_operators
 from numhg.derive.tree import calls, is_arithmetic, operands
 from numhg.quantities import Blank, Quantity
 from numhg.quantities.claims import ordinal_ending
+from numhg.ranker import wording
 from numhg.ranker.question import Option, Question
 
-MENTION_VALUES = 44
-OPTION_VALUES = 16
+# The first format's rankers were trained without the features of `wording`.
+Format = Literal[1, 2]
+MENTION_VALUES = {1: 44, 2: 44 + wording.MENTION_VALUES}
+OPTION_VALUES = {1: 16, 2: 16 + wording.OPTION_VALUES}
+_MENTION_LABELS = {1: 17, 2: 17 + wording.MENTION_LABELS}
 # Training articles are short. Past these places, a number counts as no later than their last ones.
 _LATE_SENTENCE, _LATE_WORD = 12, 300
 
@@ -52,6 +57,10 @@ class Described:
     values: list[float]
     labels: list[str]
 
+    def extend(self, values: list[float], labels: list[str]) -> None:
+        self.values.extend(values)
+        self.labels.extend(labels)
+
 
 @dataclass(frozen=True, slots=True)
 class Features:
@@ -63,17 +72,24 @@ class Features:
     links: list[tuple[int, int]]
 
 
-_NO_MENTION = Described([0.0] * MENTION_VALUES, ["no mention"] + [""] * 16)
-
-
-def describe(question: Question) -> Features:
+def describe(question: Question, version: Format = 2) -> Features:
     sources = [o.derivation.sources if o.derivation else () for o in question.options]
     index = {q: i for i, q in enumerate(dict.fromkeys(q for s in sources if s for q in (s[0], s[-1])), 1)}
     words = _WordIndex(question)
+    mentions, options = [*map(words.mention, index)], [*map(words.option, question.options)]
+    if version > 1:
+        joins = wording.Wording(question)
+        for q, mention in zip(index, mentions, strict=True):
+            mention.extend(*joins.mention(q))
+        for option, described in zip(question.options, options, strict=True):
+            described.extend(*joins.option(option, method=described.labels[0]))
+    absent = Described(
+        [0.0] * MENTION_VALUES[version], ["no mention"] + [""] * (_MENTION_LABELS[version] - 1)
+    )
     return Features(
         words.blank_labels(),
-        [_NO_MENTION, *map(words.mention, index)],
-        [words.option(o) for o in question.options],
+        [absent, *mentions],
+        options,
         [(index[s[0]], index[s[-1]] if len(s) > 1 else 0) if s else (0, 0) for s in sources],
     )
 

@@ -11,7 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 from numhg.nn import IMPOSSIBLE
 from numhg.ranker.encoder import Encoder
 from numhg.ranker.excerpt import Excerpt
-from numhg.ranker.features import OPTION_VALUES
+from numhg.ranker.features import OPTION_VALUES, Format
 from numhg.ranker.screen import Encoded
 
 _WIDTH = 128
@@ -40,7 +40,7 @@ class Head(nn.Module):
     """Adds three opinions: the screen's, the language model's of the answer as a word in the
     blank, and a learned one of how the operands' vectors suit the blank's."""
 
-    def __init__(self, width: int, labels: int) -> None:
+    def __init__(self, width: int, labels: int, version: Format) -> None:
         super().__init__()
         self.blank, self.operand = nn.Linear(width, _WIDTH), nn.Linear(width, _WIDTH)
         self.method = nn.Embedding(labels, _METHOD_WIDTH)
@@ -49,9 +49,18 @@ class Head(nn.Module):
         last = nn.Linear(_WIDTH, 1, bias=False)
         nn.init.zeros_(last.weight)
         self.score = nn.Sequential(
-            nn.Linear(5 * _WIDTH + _METHOD_WIDTH + OPTION_VALUES + 3, _WIDTH), nn.GELU(), last
+            nn.Linear(5 * _WIDTH + _METHOD_WIDTH + OPTION_VALUES[version] + 3, _WIDTH), nn.GELU(), last
         )
         self.trust = nn.Parameter(torch.tensor([0.7, 0.6]))
+
+    def adopt(self, weights: dict[str, Tensor], rows: dict[int, int]) -> None:
+        """Start from another head's weights. `rows` gives its number for each label that it knew."""
+        methods, known = self.method.weight.detach().clone(), weights["score.0.weight"].float()
+        methods[list(rows)] = weights["method.weight"][list(rows.values())].float()
+        # The values that it never saw stand just before the two opinions and `whole`.
+        unseen = torch.zeros(_WIDTH, self.state_dict()["score.0.weight"].shape[1] - known.shape[1])
+        widened = torch.cat([known[:, :-3], unseen, known[:, -3:]], 1)
+        self.load_state_dict(weights | {"method.weight": methods, "score.0.weight": widened})
 
     def forward(self, case: Case, blank: Tensor, operands: Tensor, fluency: Tensor) -> Tensor:
         device = blank.device

@@ -4,14 +4,13 @@ The screen scores all options. Where it is not sure, the judge reads the evidenc
 """
 
 from collections.abc import Sequence
-from typing import Literal
 
 import torch
 from pydantic import BaseModel
 from torch import Tensor
 
 from numhg.ranker.excerpt import Excerpter
-from numhg.ranker.features import describe
+from numhg.ranker.features import Format, describe
 from numhg.ranker.judge import Case, Judge
 from numhg.ranker.question import Question
 from numhg.ranker.screen import Encoded, Screen, encode
@@ -23,7 +22,7 @@ _NO_CHANCE = 3e-4
 class Settings(BaseModel, frozen=True):
     """What ranker.json holds. `labels` is the screen's vocabulary, numbered from 1."""
 
-    format: Literal[1] = 1
+    format: Format = 1
     base: str
     revision: str
     screens: int
@@ -53,16 +52,15 @@ class Ranker:
         `claimed` has, for each question, the options that would bear a claim out. The best of them is
         judged even where the screen is sure of another, unless the screen gives it no chance at all.
         """
-        encoded = [encode(describe(question), self.vocabulary) for question in questions]
+        encoded = [
+            encode(describe(question, self.settings.format), self.vocabulary) for question in questions
+        ]
         priors = [screen_scores(self.screens, question) for question in encoded]
         chances: list[list[float]] = [prior.exp().tolist() for prior in priors]
         unsure = []
         for i, (question, row) in enumerate(zip(questions, chances, strict=True)):
             favoured = claimed[i] if claimed else ()
-            # The screen cannot read what a sum is a sum of, so it is never sure of one.
-            stated = [
-                0 if option.is_worked_out else p for option, p in zip(question.options, row, strict=True)
-            ]
+            stated = stated_chances(question, row)
             if sum(stated[option] for option in favoured) >= self.settings.sure:
                 continue
             backed = sum(row[option] for option in favoured) > _NO_CHANCE
@@ -80,6 +78,11 @@ class Ranker:
                 judged = dict(zip(case.excerpt.options, row, strict=False))
                 chances[i] = [judged.get(option, 0.0) for option in range(len(chances[i]))]
         return chances
+
+
+def stated_chances(question: Question, chances: Sequence[float]) -> list[float]:
+    """The screen cannot read what a sum is a sum of, so it is never sure of one."""
+    return [0 if option.is_worked_out else p for option, p in zip(question.options, chances, strict=True)]
 
 
 def screen_scores(screens: Sequence[Screen], question: Encoded) -> Tensor:

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from numhg.nn import IMPOSSIBLE
-from numhg.ranker.features import MENTION_VALUES, OPTION_VALUES, Described, Features
+from numhg.ranker.features import MENTION_VALUES, OPTION_VALUES, Described, Features, Format
 
 WIDTH = 96
 _LABEL_WIDTH = 24
@@ -47,16 +47,18 @@ def encode(features: Features, vocabulary: Mapping[str, int]) -> Encoded:
 
 
 class Screen(nn.Module):
-    def __init__(self, labels: int, label_dropout: float = 0.0) -> None:
+    def __init__(self, labels: int, version: Format, label_dropout: float = 0.0) -> None:
         super().__init__()
         self.label_dropout = label_dropout
         self.labels = nn.EmbeddingBag(labels, _LABEL_WIDTH, mode="sum", padding_idx=0)
         nn.init.normal_(self.labels.weight, std=0.01)
         self.mention = nn.Sequential(
-            nn.Linear(MENTION_VALUES + 2 * _LABEL_WIDTH, WIDTH), nn.GELU(), nn.Linear(WIDTH, WIDTH // 2)
+            nn.Linear(MENTION_VALUES[version] + 2 * _LABEL_WIDTH, WIDTH),
+            nn.GELU(),
+            nn.Linear(WIDTH, WIDTH // 2),
         )
         self.option = nn.Sequential(
-            nn.Linear(OPTION_VALUES + 2 * _LABEL_WIDTH + 3 * WIDTH // 2, WIDTH),
+            nn.Linear(OPTION_VALUES[version] + 2 * _LABEL_WIDTH + 3 * WIDTH // 2, WIDTH),
             nn.GELU(),
             nn.Linear(WIDTH, WIDTH),
             nn.GELU(),

@@ -19,12 +19,12 @@ def load(folder: Path) -> Ranker:
     """Its base model is downloaded on first use."""
     settings, weights = read_model(folder, "ranker", Settings)
     base, labels = base_folder(settings.base, settings.revision), len(settings.labels) + 1
-    screens = [Screen(labels).eval() for _ in range(settings.screens)]
+    screens = [Screen(labels, settings.format).eval() for _ in range(settings.screens)]
     for i, screen in enumerate(screens):
         screen.load_state_dict(part(weights, f"screen.{i}."))
     excerpter = Excerpter(base, settings.max_tokens, settings.max_options)
     encoder = Encoder(base, settings.narrow_at, merging(weights))
-    head = Head(encoder.width, labels)
+    head = Head(encoder.width, labels, settings.format)
     head.load_state_dict(part(weights, "head."))
     return Ranker(settings, screens, Judge(encoder, head, excerpter.numerals).to(device()).eval(), excerpter)
 

@@ -11,6 +11,9 @@ _ROLES = {
     "injured": r"injur(?:es?|ed|ing|ies)|wound(?:s|ed|ing)?|hurts?|hospitali[sz]ed",
 }
 _ANY = "|".join(f"(?P<{role}>{words})" for role, words in _ROLES.items())
+_EITHER = rf"(?:{_ROLES['dead']})(?: or | and |, |/)(?:{_ROLES['injured']})"
+_BOTH_AFTER = re.compile(rf"(?: people)?(?: were)? (?:casualties|{_EITHER}\b(?! \S*\d))", re.I)
+_BOTH_BEFORE = re.compile(rf"\b{_EITHER} (?:at least |over |more than )?$", re.I)
 _HEDGE = r"(?:(?:at least|more than|over|nearly|about|some|up to|another|an estimated) )?"
 _BEFORE = re.compile(rf"(?<!\d )\b(?:{_ANY})(?: of| (?:\w+ ){{1,2}}?(?:to|at))? {_HEDGE}$", re.I)
 # "5 gunmen killed 12" and "2 and injured 9" say nothing of the first number.
@@ -23,7 +26,9 @@ _AFTER = re.compile(
 
 
 def role(before: str, after: str) -> str:
-    """What the words on either side say of the people counted: "dead", "injured", or ""."""
+    """What the words on either side say of the people counted: "dead", "injured", "casualties" or ""."""
+    if _BOTH_BEFORE.search(before) or (_BOTH_AFTER.match(after) and not _BEFORE.search(before)):
+        return "casualties"
     found = _AFTER.match(after) or _BEFORE.search(before)
     return (found and found.lastgroup) or ""
 
@@ -36,7 +41,7 @@ def role_in(article: Article, q: Quantity) -> str:
 
 def miscount(derivation: Derivation, wanted: str, article: Article) -> str:
     """Why a calculation counts other people than those `wanted`; or "". A part may come off a total."""
-    if wanted and not any(call.operator == "Subtract" for call in calls(derivation.calculation)):
+    if wanted in _ROLES and not any(call.operator == "Subtract" for call in calls(derivation.calculation)):
         for q in derivation.sources:
             if (found := role_in(article, q)) not in ("", wanted):
                 return f"{q.span.text} counts the {found}"

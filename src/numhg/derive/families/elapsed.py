@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
+from itertools import pairwise
 
 from numhg.derive.building import ONE, call_of, roundings, with_neighbours
-from numhg.derive.execute import execute
+from numhg.derive.execute import ANY_YEAR, execute, operand_date
 from numhg.derive.ground import in_scale, publication, quote
 from numhg.derive.tree import Call, Node, Operand
 from numhg.derive.units import UNIT_SIZES
 from numhg.quantities import Article, Blank, Quantity
 from numhg.quantities.dates import MONTH_NAMES, read_dates, write_date
+from numhg.quantities.lexicon import flat
 
 
 def from_dates(article: Article, blank: Blank) -> Iterator[Call]:
@@ -37,7 +39,7 @@ def from_dates(article: Article, blank: Blank) -> Iterator[Call]:
         elif blank.unit in ("year", ""):
             yield from roundings(span, coarse=blank.unit == "year")
     if blank.unit in ("day", "week", "month"):
-        yield from _elapsed(article, blank)
+        yield from _elapsed(article, blank) if article.published else _between_dates(article, blank)
 
 
 def _years_from(this_year: Operand, article: Article, blank: Blank) -> Iterator[Call]:
@@ -48,6 +50,20 @@ def _years_from(this_year: Operand, article: Article, blank: Blank) -> Iterator[
             yield call_of("Subtract", year, Operand("2000" if execute(year) >= 2000 else "1900"))
         else:
             yield in_scale(year, Decimal(1))
+
+
+def _between_dates(article: Article, blank: Blank) -> Iterator[Call]:
+    """With no publication date, two dates of one sentence are taken in its order: "from May 3 to May 17"."""
+    mentions = read_dates(article.text, article.body_start, date(ANY_YEAR, 12, 31))
+    days = [day for q in mentions if operand_date(day := Operand(flat(q.span.text.replace(",", " ")), q))]
+    for first, second in pairwise(days):
+        if len({article.sentence_at(o.source.span.start) for o in (first, second) if o.source}) == 1:
+            yield _in_unit(call_of("Subtract", second, first), blank)
+
+
+def _in_unit(days: Call, blank: Blank) -> Call:
+    size = UNIT_SIZES.get((blank.unit, "day"))
+    return Call("Round", (call_of("Divide", days, Operand(str(size))),), "0") if size else days
 
 
 def _elapsed(article: Article, blank: Blank) -> Iterator[Call]:
@@ -67,9 +83,7 @@ def _elapsed(article: Article, blank: Blank) -> Iterator[Call]:
         *((today, q) for q in days),
         *((a, b) for a, rest in with_neighbours(days) for b in rest[:2]),
     ]:
-        between = call_of("Subtract", *map(day, sorted((a, b), key=lambda q: -q.value)))
-        size = UNIT_SIZES.get((blank.unit, "day"))
-        yield Call("Round", (call_of("Divide", between, Operand(str(size))),), "0") if size else between
+        yield _in_unit(call_of("Subtract", *map(day, sorted((a, b), key=lambda q: -q.value))), blank)
     for q in mentions if blank.unit == "month" else ():
         if q.kind == "month":
             later = named(month) if q.value < month.value else call_of("Add", named(month), Operand("12"))

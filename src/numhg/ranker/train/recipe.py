@@ -8,17 +8,25 @@ from numhg.training.recipe import Recipe, Section, Share
 
 
 class RankerData(Section):
-    """Of each list of file names, the first that the data folder has is used."""
+    """Of `train`, `hard` and `validation`, the first file that the data folder has is used.
+
+    Of `headlines` and `other_validation`, all that it has are.
+    """
 
     train: list[str]
     hard: list[str] = []
     validation: list[str] = []
+    headlines: list[str] = []
+    other_validation: list[str] = []
+    headlines_weight: Share = 0.8
+    reports: Share = 0
     hard_weight: Share = 0.6
     hard_held_back: Share = 0.1
     validation_rows: PositiveInt = 700
     other_style: Share = 0.1
     second_number: Share = 0.15
     arithmetic: Share = 0.6
+    decoy: Share = 0.2
     buried: Share = 0.03
     no_answer: Share = 0.05
 
@@ -38,12 +46,14 @@ class ScreenTraining(Section):
 class JudgeTraining(Section):
     base: str
     revision: str = "main"
+    start_from: str | None = None
     max_tokens: Annotated[int, Field(ge=64, le=400)] = 160
     max_options: Annotated[int, Field(ge=2)] = 16
     narrow_at: Annotated[int, Field(ge=0)] = 5
     adapt_from: Annotated[int, Field(ge=0)] = 3
     rank: PositiveInt = 32
     easy_share: Share = 0.15
+    rows: PositiveInt | None = None
     epochs: PositiveFloat = 2
     batch_size: PositiveInt = 12
     learning_rate: PositiveFloat = 2e-4

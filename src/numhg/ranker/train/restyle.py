@@ -12,28 +12,14 @@ from dataclasses import replace
 from numhg.dataset.example import Example
 from numhg.derive import enumerate_derivations, same_answer
 from numhg.derive.units import UNIT_SIZES
-from numhg.quantities.lexicon import DIGITS
+from numhg.quantities import Quantity
+from numhg.quantities.lexicon import DIGITS, FALLS, RISES
+from numhg.ranker.train.vocabulary import KINDS_OF_PEOPLE, OTHER_THINGS, PLACES
 
 _COUNTED = re.compile(r"%? ((?!(?:and|the|for|was|were|from|with|that|million|billion)\b)[a-z]{3,})\b")
 _GROUP = re.compile(r" (people|children|men|women|(?!was|has|times|others)[a-z]{3,}[^\Ws]s)\b(?!')")
-_KINDS_OF_PEOPLE = [
-    ("men", "woman", "women"),
-    ("adults", "child", "children"),
-    ("passengers", "crew member", "crew members"),
-    ("civilians", "soldier", "soldiers"),
-    ("students", "teacher", "teachers"),
-    ("residents", "firefighter", "firefighters"),
-    ("workers", "police officer", "police officers"),
-    ("locals", "tourist", "tourists"),
-]
-_PLACES = [
-    ("in Ohio", "in Indiana"),
-    ("in the capital", "in a nearby town"),
-    ("on Monday", "on Tuesday"),
-    ("at one site", "at another"),
-    ("in the north", "elsewhere"),
-    ("in the morning", "later in the day"),
-]
+_MOVED = re.compile(rf"\b(?:(?P<up>{RISES})|{FALLS})(?P<by> by)? $", re.I)
+_PERCENT = re.compile(r"(?:%| per ?cent)(?P<of> of (?:the |all )?)?(?P<to>,? (?:to|from) )?")
 _SMALLER = {
     "day": ("hour", "hours"),
     "hour": ("minute", "minutes"),
@@ -113,19 +99,66 @@ def buried(example: Example, others: Sequence[Example]) -> Example:
     return replace(example, news=" ".join([example.news[:start], *filler, example.news[start:]]).strip())
 
 
+def _only_mention(example: Example) -> Quantity | None:
+    """The article's one mention of the answer, if that is a plain count or a whole percentage."""
+    article, blank = example.read()
+    if not example.answer.isdigit() or blank.scale > 1 or blank.ordinal or blank.currency:
+        return None
+    mentions = [q for q in article.quantities if q.value == int(example.answer)]
+    if len(mentions) != 1 or (q := mentions[0]).value < 3 or q.in_range or q.scale > 1:
+        return None
+    plain = (q.kind, q.form) == ("percent" if blank.percent else "count", "cardinal")
+    return q if plain and not example.news[: q.span.start].endswith("-") else None
+
+
+def with_decoy(example: Example, rng: random.Random) -> Example | None:
+    """The article with a sum that is not the answer: of unlike things, or where a part is asked for."""
+    q = _only_mention(example)
+    if not q or q.measure or not (noun := _GROUP.match(example.news, q.span.end)):
+        return None
+    before, after, extra = example.news[: q.span.end], example.news[noun.end() :], rng.randint(2, 9)
+    first, _, second = rng.choice(KINDS_OF_PEOPLE)
+    headline, asks_part = re.subn(
+        r"____ (?:People |(?=Dead|Killed|Die|Hurt|Missing))",
+        f"____ {first.title()} ",
+        example.masked_headline,
+    )
+    if noun[1] == "people" and asks_part:
+        news = f"{before} {first} and {written(extra, rng)} {second}{after}"
+        return replace(example, news=news, masked_headline=headline)
+    if noun[1] == "people" and extra < q.value and rng.random() < 0.5:
+        return replace(example, news=f"{before} people, {written(extra, rng)} of them {second},{after}")
+    other = f" and {written(extra, rng)} {rng.choice(OTHER_THINGS)}"
+    return replace(example, news=before + noun[0] + other + after) if noun[1] not in OTHER_THINGS else None
+
+
+def _with_worked_percent(
+    example: Example, value: int, before: str, after: str, rng: random.Random
+) -> Example | None:
+    """ "Fell 20%" becomes "fell to 400 from 500", and "20% of" becomes "100 of the 500"."""
+    sign, moved, whole = _PERCENT.match(after), _MOVED.search(before), rng.randint(12, 400) * 10
+    part = round(whole * value / 100)
+    if not sign or sign["to"] or value >= 100:
+        return None
+    if sign["of"]:
+        news = f"{before}{part:,} of the {whole:,} {after[sign.end() :]}"
+        return replace(example, news=news, calculation=f"Share({part}, {whole})")
+    if not moved:
+        return None
+    now = whole + (part if moved["up"] else -part)
+    phrase = rng.choice([f"to {now:,} from {whole:,}", f"from {whole:,} to {now:,}"])
+    news = before.removesuffix("by ") + phrase + after[sign.end() :]
+    return replace(example, news=news, calculation=f"Change({whole}, {now})")
+
+
 def with_arithmetic(example: Example, rng: random.Random) -> Example | None:
     """The article with its one mention of the answer turned into what the answer can be worked out from."""
     article, blank = example.read()
-    if not example.answer.isdigit() or blank.scale > 1 or blank.ordinal or blank.currency or blank.percent:
+    if not (q := _only_mention(example)):
         return None
-    value = int(example.answer)
-    mentions = [q for q in article.quantities if q.value == value]
-    if len(mentions) != 1 or value < 3 or (mentions[0].kind, mentions[0].form) != ("count", "cardinal"):
-        return None
-    q = mentions[0]
-    before, after = example.news[: q.span.start], example.news[q.span.end :]
-    if q.in_range or q.scale > 1 or before.endswith("-"):
-        return None
+    value, before, after = int(q.value), example.news[: q.span.start], example.news[q.span.end :]
+    if blank.percent:
+        return _with_worked_percent(example, value, before, after, rng)
     if q.unit == "year" and article.published and not q.bound:
         then = article.published.year - value
         calculation = f"Subtract({article.published.year}, {then})"
@@ -143,12 +176,12 @@ def with_arithmetic(example: Example, rng: random.Random) -> Example | None:
         news, calculation = f"{before}{amount} {small[1]}{after[unit.end() :]}", f"Divide({amount}, {size})"
     elif not q.unit and (noun := _GROUP.match(after)):
         part = rng.randint(1, value // 2)
-        terms = [_written(n, rng) for n in (value - part, part)]
+        terms = [written(n, rng) for n in (value - part, part)]
         if noun[1] == "people" and rng.random() < 0.7:
-            first, one, many = rng.choice(_KINDS_OF_PEOPLE)
+            first, one, many = rng.choice(KINDS_OF_PEOPLE)
             phrase = f"{terms[0]} {first} and {terms[1]} {one if part == 1 else many}"
         else:
-            here, there = rng.choice(_PLACES)
+            here, there = rng.choice(PLACES)
             more = rng.choice(["", " more", " others" if part > 1 else " other"])
             phrase = f"{terms[0]} {noun[1]} {here} and {terms[1]}{more} {there}"
         phrase = phrase.capitalize() if q.span.text.istitle() else phrase
@@ -158,6 +191,6 @@ def with_arithmetic(example: Example, rng: random.Random) -> Example | None:
     return replace(example, news=news, calculation=calculation)
 
 
-def _written(number: int, rng: random.Random) -> str:
+def written(number: int, rng: random.Random) -> str:
     words = [word for word, value in DIGITS.items() if value == number]
     return words[0] if words and rng.random() < 0.9 else f"{number:,}"

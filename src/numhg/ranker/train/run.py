@@ -1,8 +1,10 @@
 """Train the built-in ranker: first the screens, then the judge on the rows that they find hard."""
 
+import hashlib
 import json
 import logging
 import random
+import shutil
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
@@ -10,32 +12,74 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors.torch import load_file
 from torch import Tensor, nn
 from transformers import TrainerCallback, TrainerState, set_seed
 
-from numhg.io.atomic import write_text
+from numhg.errors import InputError
+from numhg.io.atomic import only_writer, write_text
 from numhg.nn.hub import base_folder
-from numhg.nn.linear import Adapted, fastest, observing
+from numhg.nn.linear import Adapted, fastest, observing, part
+from numhg.nn.store import read_model, write_tensors
+from numhg.ranker import RANKER
 from numhg.ranker.encoder import Encoder
 from numhg.ranker.excerpt import Excerpter
 from numhg.ranker.features import Features, describe
 from numhg.ranker.judge import Case, Head, Judge
-from numhg.ranker.model import Ranker, Settings, screen_scores
+from numhg.ranker.model import Ranker, Settings, screen_scores, stated_chances
 from numhg.ranker.screen import Encoded, Screen, encode
 from numhg.ranker.store import save
-from numhg.ranker.train.recipe import RankerRecipe, ScreenTraining
-from numhg.ranker.train.rows import TrainingRows, prepare_rows
+from numhg.ranker.train.recipe import JudgeTraining, RankerRecipe, ScreenTraining
+from numhg.ranker.train.rows import TrainingRows, data_files, prepare_rows
 from numhg.ranker.train.targets import LABELLED, WRONG, GradedQuestion, ranking_loss
 from numhg.training.fitting import fit
+from numhg.training.runs import Run, occupied
 
 log = logging.getLogger(__name__)
 
 _FLUENCY_WEIGHT = 0.3  # keeps the language model's own guess useful beside the screen's
+_HISTORY = "training.json"
 _TEMPERATURES = (1.0, 1.1, 1.2, 1.35, 1.5, 1.75, 2.0)
 
 
 def train_ranker(recipe: RankerRecipe, data: Path, output: Path) -> None:
-    """Write the ranker with the lowest validation loss to `output`, with its figures."""
+    """Write the ranker with the lowest validation loss to `output`, with its figures.
+
+    An interrupted run keeps its finished screens, and goes on from the judge's last checkpoint.
+    """
+    run = Run.planned(recipe, *data_files(recipe.data, data))
+    if (earlier := run.found_in(output)) and earlier.results:
+        raise occupied(output, "this run, finished")
+    start = _starting_point(recipe.judge)
+    with only_writer(output / "run"):
+        run.save(output)
+        if not earlier:
+            (output / _HISTORY).unlink(missing_ok=True)
+        key = hashlib.sha256(repr((recipe.seed, recipe.data, recipe.screen, run.data)).encode()).hexdigest()
+        run.results = _train(recipe, data, output, output / ".work" / key[:16], start)
+        run.save(output)
+        shutil.rmtree(output / ".work")
+
+
+def _starting_point(recipe: JudgeTraining) -> tuple[Settings, dict[str, Tensor]] | None:
+    if not recipe.start_from:
+        return None
+    folder = RANKER.built_in if recipe.start_from == "built-in" else Path(recipe.start_from)
+    settings, weights = read_model(folder, "ranker", Settings)
+    layers = {int(name.split(".")[1]) for name in weights if name.startswith("down.")}
+    ranks = {len(weights[name]) for name in weights if name.startswith("down.")}
+    if (settings.base, min(layers), ranks) != (recipe.base, recipe.adapt_from, {recipe.rank}):
+        raise InputError(f"{folder}: to start from it, the recipe needs its base, adapt_from and rank")
+    return settings, weights
+
+
+def _train(
+    recipe: RankerRecipe,
+    data: Path,
+    output: Path,
+    work: Path,
+    start: tuple[Settings, dict[str, Tensor]] | None,
+) -> dict[str, Any]:
     set_seed(recipe.seed)
     graded = prepare_rows(recipe.data, data, recipe.seed)
     base = base_folder(recipe.judge.base, recipe.judge.revision)
@@ -43,6 +87,7 @@ def train_ranker(recipe: RankerRecipe, data: Path, output: Path) -> None:
     features = [describe(item.question) for item in graded.train]
     settings = Settings(
         **recipe.judge.model_dump(include=set(Settings.model_fields)),
+        format=2,
         screens=recipe.screen.folds,
         sure=recipe.screen.sure,
         temperature=1,
@@ -51,20 +96,26 @@ def train_ranker(recipe: RankerRecipe, data: Path, output: Path) -> None:
     vocabulary = settings.vocabulary
     encoded = [encode(f, vocabulary) for f in features]
     del features
-    screens, priors = _train_screens(recipe.screen, graded, encoded, len(vocabulary) + 1, output)
+    screens, priors = _train_screens(recipe.screen, graded, encoded, len(vocabulary) + 1, work, recipe.seed)
 
     excerpter, rng = Excerpter(base, settings.max_tokens, settings.max_options), random.Random(recipe.seed)
-    rows = []
+    hard = []
     for item, question, prior in zip(graded.train, encoded, priors, strict=True):
-        chances = prior.exp().tolist()
-        easy = max(item.question.by_answer(chances).values()) >= (1 + settings.sure) / 2
+        stated = stated_chances(item.question, prior.exp().tolist())
+        easy = max(item.question.by_answer(stated).values()) >= (1 + settings.sure) / 2
         if not easy or rng.random() < recipe.judge.easy_share:
-            case = Case.of(excerpter(item.question, chances), question, prior)
-            rows.append((case, _graded(item, case), item.weight))
-    log.info("the judge trains on %d rows", len(rows))
+            hard.append((item, question, prior))
+    rows = []
+    for item, question, prior in rng.sample(hard, min(len(hard), recipe.judge.rows or len(hard))):
+        case = Case.of(excerpter(item.question, prior.exp().tolist()), question, prior)
+        rows.append((case, _graded(item, case), item.weight))
+    log.info("the judge trains on %d of %d hard rows", len(rows), len(hard))
+    set_seed(recipe.seed)
     judge, outliers = _adapted_judge(
         recipe, base, excerpter, [case for case, _, _ in rows[:16]], len(vocabulary) + 1
     )
+    if start:
+        _adopt(judge, vocabulary, *start)
     keeper = _KeepBest(Ranker(settings, screens, judge, excerpter), outliers, graded, recipe, output)
 
     def loss(batch: Sequence[tuple[Case, Tensor, float]]) -> Tensor:
@@ -81,6 +132,16 @@ def train_ranker(recipe: RankerRecipe, data: Path, output: Path) -> None:
         {"params": judge.head.parameters(), "lr": recipe.judge.head_learning_rate},
     ]
     fit(judge, loss, rows, groups, recipe.judge.epochs, recipe.judge.batch_size, output, keeper)
+    return {"rows": {"screen": len(encoded), "judge": len(rows)}, "validation": keeper.best}
+
+
+def _adopt(judge: Judge, vocabulary: dict[str, int], settings: Settings, weights: dict[str, Tensor]) -> None:
+    """Give a new judge another ranker's adapters and head."""
+    for name, layer in judge.encoder.layers.named_modules():
+        if isinstance(layer, Adapted):
+            layer.load_state_dict({side: weights[f"{side}.{name}"] for side in ("up", "down")}, strict=False)
+    shared = {vocabulary[label]: i for label, i in settings.vocabulary.items() if label in vocabulary}
+    judge.head.adopt(part(weights, "head."), shared)
 
 
 def _common_labels(features: Sequence[Features], min_rows: int) -> list[str]:
@@ -93,7 +154,7 @@ def _common_labels(features: Sequence[Features], min_rows: int) -> list[str]:
 
 
 def _train_screens(
-    recipe: ScreenTraining, graded: TrainingRows, encoded: list[Encoded], labels: int, output: Path
+    recipe: ScreenTraining, graded: TrainingRows, encoded: list[Encoded], labels: int, work: Path, seed: int
 ) -> tuple[list[Screen], list[Tensor]]:
     """One screen for each fold, and each row's scores from the screen that did not train on it.
 
@@ -102,7 +163,8 @@ def _train_screens(
     screens, priors = [], [torch.empty(0)] * len(encoded)
     for fold in range(recipe.folds):
         log.info("screen %d of %d", fold + 1, recipe.folds)
-        screen = Screen(labels, recipe.label_dropout)
+        set_seed((seed + fold) % 2**32)
+        screen, kept = Screen(labels, 2, recipe.label_dropout), work / f"screen-{fold}"
 
         def loss(batch: Sequence[int], screen: Screen = screen) -> Tensor:
             losses = ranking_loss(
@@ -122,16 +184,11 @@ def _train_screens(
             },
         ]
         left_out = {i for i, article in enumerate(graded.articles) if article % recipe.folds == fold}
-        fit(
-            screen,
-            loss,
-            [i for i in range(len(encoded)) if i not in left_out],
-            groups,
-            recipe.epochs,
-            recipe.batch_size,
-            output,
-            small=True,
-        )
+        if not kept.exists():
+            learned = [i for i in range(len(encoded)) if i not in left_out]
+            fit(screen, loss, learned, groups, recipe.epochs, recipe.batch_size, work, small=True)
+            write_tensors(kept, screen.state_dict())
+        screen.load_state_dict(load_file(kept))
         screens.append(screen.eval())
         with torch.no_grad():
             for i in left_out:
@@ -166,7 +223,7 @@ def _adapted_judge(
 
     Encoder(base, recipe.judge.narrow_at, observing(outliers))([case.excerpt.tokens for case in sample])
     encoder = Encoder(base, recipe.judge.narrow_at, adapted)
-    return Judge(encoder, Head(encoder.width, labels), excerpter.numerals), outliers
+    return Judge(encoder, Head(encoder.width, labels, 2), excerpter.numerals), outliers
 
 
 class _KeepBest(TrainerCallback):
@@ -183,27 +240,40 @@ class _KeepBest(TrainerCallback):
         self.ranker, self.outliers, self.graded = ranker, outliers, graded
         self.recipe, self.output = recipe, output
         self.history: list[dict[str, float]] = []
+        if (output / _HISTORY).exists():
+            self.history = json.loads((output / _HISTORY).read_bytes())["validation"]
+
+    @property
+    def best(self) -> dict[str, float]:
+        return min(self.history, key=lambda figures: figures["loss"])
 
     def on_step_end(self, args: Any, state: TrainerState, control: Any, **kwargs: Any) -> None:
         count = self.recipe.judge.evaluations
         if state.global_step * count // state.max_steps == (state.global_step - 1) * count // state.max_steps:
             return
         self.ranker.judge.eval()
-        validation = self.graded.validation + self.graded.hard_validation
-        chances = self.ranker.rank([item.question for item in validation])
+        sets = self.graded.validation | {"hard": self.graded.hard_validation}
+        chances = {name: self.ranker.rank([item.question for item in rows]) for name, rows in sets.items()}
         self.ranker.judge.train()
-        hits = [_is_right(item, row) for item, row in zip(validation, chances, strict=True)]
-        usual = len(self.graded.validation)
-        loss, temperature = min((_loss(validation[:usual], chances, t), t) for t in _TEMPERATURES)
-        figures = {"step": state.global_step, "loss": loss, "accuracy": sum(hits[:usual]) / usual}
-        if hits[usual:]:
-            figures["hard_accuracy"] = sum(hits[usual:]) / len(hits[usual:])
+        chosen_on = [
+            pair
+            for name, rows in self.graded.validation.items()
+            for pair in zip(rows, chances[name], strict=True)
+        ]
+        loss, temperature = min((_loss(chosen_on, t), t) for t in _TEMPERATURES)
+        figures = {"step": state.global_step, "loss": loss} | {
+            f"{name}_accuracy".lstrip("_"): sum(map(_is_right, rows, chances[name])) / len(rows)
+            for name, rows in sets.items()
+            if rows
+        }
         log.info("validation: %s", ", ".join(f"{name} {value:.4g}" for name, value in figures.items()))
-        if all(loss < earlier["loss"] for earlier in self.history):
+        if all(loss <= earlier["loss"] for earlier in self.history):
             save(self.output, self.ranker, self.outliers, temperature)
-        self.history.append(figures)
+        self.history = [earlier for earlier in self.history if earlier["step"] != state.global_step] + [
+            figures
+        ]
         record = {"recipe": self.recipe.model_dump(), "validation": self.history}
-        write_text(self.output / "training.json", json.dumps(record, indent=1) + "\n")
+        write_text(self.output / _HISTORY, json.dumps(record, indent=1) + "\n")
 
 
 def _is_right(item: GradedQuestion, chances: list[float]) -> bool:
@@ -211,10 +281,10 @@ def _is_right(item: GradedQuestion, chances: list[float]) -> bool:
     return max(totals, key=totals.__getitem__) == item.question.options[int(item.grades.argmax())].key
 
 
-def _loss(graded: Sequence[GradedQuestion], chances: Sequence[list[float]], temperature: float) -> float:
+def _loss(ranked: Sequence[tuple[GradedQuestion, list[float]]], temperature: float) -> float:
     """The mean negative log-probability of the right answer."""
     losses = []
-    for item, row in zip(graded, chances, strict=False):
+    for item, row in ranked:
         softened = torch.tensor(row) ** (1 / temperature)
         losses.append(-(softened[item.grades > WRONG].sum() / softened.sum() + 1e-3).log())
     return float(torch.stack(losses).mean())
