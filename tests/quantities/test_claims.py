@@ -32,6 +32,7 @@ def test_a_number_in_words_is_a_claim(headline, masked, answer):
         "Double-Digit Lead for Mayor",
         "Sisters Win Mixed Doubles",
         "Striker Scores Twice",
+        "Watch LIVE as Mayor Speaks",
         "Twins Born on Bus",
     ],
 )

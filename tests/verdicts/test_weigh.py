@@ -4,6 +4,10 @@ import pytest
 
 import numhg
 from numhg.derive.tree import is_arithmetic
+from numhg.quantities import read_article
+from numhg.quantities.claims import read_claims
+from numhg.verdicts.finding import Finding, edited
+from numhg.verdicts.joint import together
 
 
 @pytest.fixture
@@ -61,6 +65,13 @@ def checked(monkeypatch):
         ("Shares closed at *245p.", "Shares close at £2.45", "Divide(245, 100)"),
         ("It killed *11 riders and two crew.", "Crash Kills 11 Riders", "Copy(11)"),
         ("In all *11 people were killed and two others were missing.", "Crash Kills 11", "Copy(11)"),
+        ("Rents rose from *400 to 820.", "Rents Double", "Round(Ratio(820, 400),0)"),
+        ("Two men said that rents had *doubled.", "Rents Double", "Trans(doubled)"),
+        ("Fees will fall by *31%.", "Fees to Fall by a Third", "Copy(31)"),
+        ("It killed *11 people and injured 23.", "34 Dead or Hurt", "Add(11, 23)"),
+        ("It took an hour and *20 minutes.", "Done in 80 Minutes", "Add(Multiply(Trans(an hour), 60), 20)"),
+        ("It goes at *a quarter to nine at night.", "It Goes at 8:45pm", "Trans(a quarter to nine)"),
+        ("It sold *2000 homes.", "2,000 Homes Sold", "Copy(2000)"),
         ("It was built in *1964.", "1960s Tower Razed", "SRound(1964,-1)"),
     ],
 )
@@ -94,6 +105,13 @@ def test_supported(checked, news, headline, calculation):
         ("Inflation fell to *2.8%.", "Inflation is below 2.8%", "Inflation is 2.8%"),
         ("Fire kills 43\n\nA fire killed *34 people.", "Fire Kills 43", "Fire Kills 34"),
         ("It killed *11 riders and two crew.", "Crash Kills 12", "Crash Kills 13"),
+        ("Rents have *tripled.", "Rents Double", "Rents Triple"),
+        ("Fees will fall by *20%.", "Fees to Fall by a Third", "Fees to Fall by a Fifth"),
+        ("Fees will fall by *14%.", "Fees to fall by a third", "Fees to fall by 14%"),
+        ("It took an hour and *20 minutes.", "Done in 20 Minutes", "Done in 80 Minutes"),
+        ("It hurt *one man.", "Crash Hurts 4 People", None),
+        ("It hurt *one man.", "4 Hurt in Crash", "1 Hurt in Crash"),
+        ("It drew *9,000 fans.", "12 Fans Arrested", None),
         ("It hit *minus 12 overnight.", "Low of 12 Overnight", "Low of -12 Overnight"),
         ("It pays a total of $*40 million over 8 years.", "Deal Pays $40M a Year", "Deal Pays $5M a Year"),
         ("It pays $*5 million a year for 8 years.", "Deal Pays $5M in Total", "Deal Pays $40M in Total"),
@@ -118,6 +136,11 @@ def test_contradicted_and_mended(checked, news, headline, suggestion):
         ("It cut *4,800 jobs.", "5,000+ jobs cut", "not at least 5,000"),
         ("It killed at least *34 people.", "Quake kills 35", "nothing in the article gives this number"),
         ("It killed at least *34 people.", "Quake kills up to 34", "not at most 34"),
+        ("In *2023 it shrank.", "Town Shrinks by 50,000", "nothing in the article"),
+        ("It has *1,200 staff.", "A Fifth of Staff to Go", "nothing in the article"),
+        ("*Two men spoke of rents.", "Rents Double", "nothing in the article"),
+        ("It burned on May *5.", "Fire Kills 5", "that is a date"),
+        ("It fell in *1994, and reopened in 2001.", "30 Years Later, Town Mourns", "publication date"),
         ("*Six people were held.", "Blaze burned for six days", "nothing in the article"),
         ("It hit *40C.", "London hits -40C", "above zero"),
         ("Rates fell *25 basis points.", "Rates cut by 25%", "25 / 100 = 0.25"),
@@ -141,6 +164,11 @@ def test_flagged_with_its_reason(checked, news, headline, reason):
         ("A Boeing 747 landed.", "Boeing 737 Lands", "contradicted", "Boeing 747 Lands"),
         ("They sent up Voyager 2 then.", "Voyager 2 Calls Home", "name", None),
         ("He sang with the Four Tops.", "Four Tops Singer Dies", "name", None),
+        ("King Edmund II lay there.", "Tomb of Edmund III Found", "contradicted", "Tomb of Edmund II Found"),
+        ("He fought in World War II.", "World War 2 Pilot Dies", "name", None),
+        ("Sales in 2024-25 rose. It won 3-1.", "FY25 Sales Rise", "name", None),
+        ("Sales in fiscal 2025 rose. It won 3-1.", "Sales Rise in 2024-25", "name", None),
+        ("Sales in 2024-25 rose.", "FY23 Sales Rise", "contradicted", None),
         ("Second-quarter profit rose.", "Q3 profit rises", "contradicted", "Q2 profit rises"),
         ("A magnitude 6.4 quake hit.", "M7.4 quake hits", "contradicted", "M6.4 quake hits"),
         ("A quake hit 6 towns.", "UPDATE 2-Quake hits", "name", None),
@@ -161,3 +189,23 @@ def test_a_headline_with_no_number_is_ok(checked, headline):
 
 def test_both_numbers_of_odds_rest_on_one_share(checked):
     assert [n.verdict for n in checked("About *80% agree.", "4 in 5 Agree").numbers] == ["supported"] * 2
+
+
+@pytest.mark.parametrize(
+    ("news", "headline"),
+    [
+        ("About *20% agree.", "1 in 5 Agree"),
+        ("Before *900 fans, Leeds beat Hull 24-18.", "Leeds Beat Hull 24-18"),
+        ("Before *900 fans, Leeds beat Hull 24-18.", "Hull Lose 18-24"),
+        ("It has $*9 million, and will spend $5 million to $7 million.", "It Will Spend $5-7M"),
+    ],
+)
+def test_joined_numbers_are_supported_together(checked, news, headline):
+    assert [n.verdict for n in checked(news, headline).numbers] == ["supported"] * 2
+
+
+def test_a_score_is_not_made_from_two_scores():
+    article, headline = read_article("Leeds won 24-18, having led 12-6."), "Leeds Win 24-6"
+    own = [Finding("supported", "", None, (article.quantities[i].span,)) for i in (0, 3)]
+    findings = together(headline, article, list(zip(read_claims(headline), own, strict=True)))
+    assert edited(headline, findings[1][1].edits) == "Leeds Win 24-18"

@@ -80,6 +80,14 @@ def explain_absence(answer: str, blank: Blank) -> Steps:
     )
 
 
+def explain_undated(blank: Blank) -> Steps:
+    return (
+        f"{_wanted(blank)} It counts the time up to the day of publication.",
+        "The article has no date, so that time cannot be known.",
+        "The blank is left empty. Give the publication date, and it can be worked out.",
+    )
+
+
 def passages(article: Article, spans: tuple[Span, ...]) -> list[Span]:
     """The sentences that hold the spans, cut short where one runs on far from them."""
     held: dict[Span, list[Span]] = {}

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, pairwise
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
-from numhg.derive.tree import is_arithmetic
 from numhg.errors import InputError, NumhgError
 from numhg.io.columns import Columns
 from numhg.jobs.base import Date, Job, dated_article
@@ -15,12 +14,12 @@ from numhg.jobs.results import Check
 from numhg.nn.store import fingerprint
 from numhg.quantities import Article
 from numhg.quantities.claims import Claim, read_claims
-from numhg.quantities.lexicon import ODDS
 from numhg.ranker import RANKER
 from numhg.ranker.question import Question
 from numhg.verdicts import rules
 from numhg.verdicts.candidates import exact_form
 from numhg.verdicts.finding import FLAGGED, Finding
+from numhg.verdicts.joint import together
 from numhg.verdicts.names import as_name, is_idiom
 from numhg.verdicts.weigh import SHARES, Strictness, Weighing
 
@@ -144,12 +143,7 @@ def _agreeing(question: Question, claim: Claim) -> list[int]:
 
 
 def _result(request: Proposal, findings: list[tuple[Claim, Finding]]) -> Checked:
-    for i, ((part, found), (whole, other)) in enumerate(pairwise(findings), 1):
-        # "4 in 5" is one claim: where 80% bears out the 4, it has used the 5.
-        odds = ODDS.fullmatch(request.headline, part.quantity.span.end, whole.quantity.span.start)
-        worked = found.verdict == "supported" and found.calculation and is_arithmetic(found.calculation)
-        if odds and worked and part.answer != "1" and other.verdict in FLAGGED:
-            findings[i] = whole, found
+    findings = together(request.headline, request.article, findings)
     counted = [(c, f) for c, f in findings if f.verdict not in FLAGGED or not is_idiom(c)]
     result = Check.of(request.headline, request.article, [(c.quantity.span, f) for c, f in counted])
     return Checked(result, counted)

@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from numhg.derive.explain import explain, explain_absence, in_words
+from numhg.derive.explain import explain, explain_absence, explain_undated, in_words
+from numhg.derive.families.elapsed import needs_date
 from numhg.jobs.results import Fill, RunnerUp
 from numhg.quantities import Article, Blank
 from numhg.ranker import RANKER
@@ -52,6 +53,8 @@ def rank(
 def choose(question: Question, chances: Sequence[float]) -> Fill:
     """The answer whose options weigh most together, shown by the likeliest of them."""
     article, blank = question.article, question.blank
+    if needs_date(article, blank):
+        return Fill.of("", blank, None, explain_undated(blank), 0)
     wanted = role(blank.before, blank.after)
     # What the ranker gave to a count of the wrong people is given to no answer, so it lowers the confidence.
     chances = [

@@ -18,17 +18,15 @@ _CLOCK = re.compile(
     re.I | re.A,
 )
 _LETTERS = {"I": 1, "V": 5, "X": 10, "L": 50}
-ROMAN = r"(?=[IVXL]{2})(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})\b"
+ROMAN = r"(?=[IVXL]{2})(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})(?!\w)"
 _ROMAN = re.compile(ROMAN)
 _NAME_BEFORE = re.compile(r"\b[A-Z][a-z]+ $")
 
 
 def read_clock(text: str, start: int) -> Quantity | None:
-    if not (found := _CLOCK.match(text, start)):
+    if not (found := _CLOCK.match(text, start)) or (found["to"] and found["minutes"].lower() == "half"):
         return None
     span = Span(start, found.end(), found[0])
-    if found["to"] and found["minutes"].lower() not in ("quarter", "ten", "five", "twenty", "twenty-five"):
-        return None
     return Quantity(span, span, Decimal(_hour_and_minute(found)[0]), kind="time")
 
 

@@ -89,6 +89,6 @@ def fit(
     report_in_lines(trainer)
     if checkpoint := None if small else last_checkpoint(output):
         log.info("going on from %s", checkpoint.name)
-    trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))
+    trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
     if not small:
         remove_checkpoints(output)

@@ -6,15 +6,18 @@ from dataclasses import dataclass
 from typing import Self
 
 from numhg.derive import Call, Derivation
+from numhg.derive.explain import plural
 from numhg.derive.ground import write_answer
+from numhg.derive.invited import invitation
+from numhg.derive.pairs import compounds
 from numhg.derive.tree import calls, is_arithmetic
 from numhg.quantities import Article, Quantity
 from numhg.quantities.claims import Claim
 from numhg.verdicts import rules
 from numhg.verdicts.roles import miscount, role, role_in
-from numhg.verdicts.sums import is_listed_sum
 
 _SUM_SHARE = 0.15  # of its terms' chances that the sum of "5 here and 3 there" gets
+_WORDED = 0.1  # the least chance of a multiple that the article states or invites
 
 
 @dataclass(slots=True)
@@ -56,21 +59,28 @@ class Candidates:
             ).chance += chance
         nothing = 1 - sum(candidate.chance for candidate in found.values())
         wanted = role(claim.blank.before, claim.blank.after) if claim.quantity.kind == "count" else ""
+        parts = {minor: major for major, minor in compounds(article)}
         judged = [
             (
                 b,
                 miscount(b.exact, wanted, article)
                 or rules.mismatch(claim, b.exact)
-                or _spread(b, claim, article),
+                or _spread(b, claim, article)
+                or _part_of_one(b, claim, parts),
             )
             for b in found.values()
+            if rules.could_mean(claim, b.exact)
         ]
         like, unlike = [b for b, why in judged if not why], [(b, why) for b, why in judged if why]
 
         stated = {b.exact.sources[0]: b.chance for b in like if b.is_stated}
         for candidate in like:
-            if is_listed_sum(candidate.exact, article) or _is_whole_term(candidate):
+            invited = invitation(candidate.exact, article)
+            if invited in ("list", "term"):
                 candidate.chance += _SUM_SHARE * sum(stated.get(q, 0) for q in candidate.exact.sources)
+            # The ranker reads "Rents Double" as "Rents ____ Times", which no editor wrote.
+            if claim.is_multiple and (invited or len(candidate.exact.sources) == 1):
+                candidate.chance = max(candidate.chance, _WORDED)
         for candidate in (b for b, _ in unlike if b.chance > 0.01):
             if miscount(candidate.exact, wanted, article):
                 heirs = [b for b in like if b.is_stated and role_in(article, b.exact.sources[0]) == wanted]
@@ -106,9 +116,9 @@ def _restates(candidate: Candidate, other: Candidate, claim: Claim) -> bool:
     return bool(changes & candidate.operators) and {*other.exact.sources} <= {*candidate.exact.sources}
 
 
-def _is_whole_term(candidate: Candidate) -> bool:
-    """Whether it is a recurring amount times its term: "$15 million a year" for "three years"."""
-    first, *rest = candidate.exact.sources
-    return (
-        "Multiply" in candidate.operators and bool(first.period) and [q.unit for q in rest] == [first.period]
-    )
+def _part_of_one(candidate: Candidate, claim: Claim, parts: dict[Quantity, Quantity]) -> str:
+    """The 20 minutes of "an hour and 20 minutes" will do only beside the hour."""
+    major = parts.get(candidate.exact.sources[0]) if candidate.is_stated else None
+    if not major or any(q.unit == major.unit for q in claim.blank.others):
+        return ""
+    return f"that comes on top of {major.value} {major.unit if major.value == 1 else plural(major.unit)}"

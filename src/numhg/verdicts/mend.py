@@ -1,6 +1,7 @@
 """Edits that put a headline's number right, in the headline's own style."""
 
 import re
+from dataclasses import replace
 from decimal import Decimal
 
 from numhg.quantities import Quantity
@@ -12,6 +13,54 @@ from numhg.verdicts.finding import Edit
 _WORDS = {"cardinal": lex.DIGITS | {"ten": 10}, "ordinal": lex.DIGIT_ORDINALS}
 _SHORT = {lex.THOUSAND: "k", lex.MILLION: "m", lex.BILLION: "bn", lex.TRILLION: "tn"}
 _BOUND_WORDS = {"over": "more than", "under": "less than", "at most": "up to"}
+_FRACTIONS = {
+    "a tenth": 10,
+    "a fifth": 20,
+    "a quarter": 25,
+    "a third": 33,
+    "half": 50,
+    "two-thirds": 67,
+    "three-quarters": 75,
+}
+_STEMS = {2: "doubl", 3: "tripl", 4: "quadrupl"}
+_FURTHEST = 50  # times; a number further than that from the headline's is no slip of the pen
+# After these, one and many read alike: "1 Dead" and "3 Dead", but not "1 People" or "3 Dies".
+_ANY_NUMBER = re.compile(
+    r"$|[^ \w]|\w| (?:dead|hurt|missing|shot|\w+ed|in|at|as|on|of|to|for|after|per ?cent|pct|\w+illion)\b",
+    re.I,
+)
+
+
+def is_printable(claim: Claim, answer: str) -> bool:
+    """Whether the headline could go to press with this figure in place of its own."""
+    old, new = claim.figure, replace(claim, answer=answer).figure
+    if old is None or new is None:
+        return (old is None) == (new is None)
+    after = claim.blank.after
+    if (old == 1) != (new == 1) and not (claim.blank.currency or _ANY_NUMBER.match(after)):
+        return False
+    if claim.blank.percent and new > 100 and (claim.glued or re.match(r"(?:%| per ?cent) of\b", after, re.I)):
+        return False
+    whole = claim.quantity.counts_things and claim.quantity.scale == 1 and old % 1 == 0
+    return not (whole and new % 1) and (
+        not old or not new or 1 / Decimal(_FURTHEST) < abs(new / old) < _FURTHEST
+    )
+
+
+def in_words(claim: Claim, value: Decimal) -> tuple[Edit, ...]:
+    """Another multiple or fraction in words, where one is close to the value."""
+    span = claim.quantity.span
+    if claim.is_multiple:
+        stem, ending = _STEMS.get(round(value)), span.text.lower().partition("l")[2]
+        fits = claim.blank.unit == "time" and ending and abs(value - round(value)) <= Decimal("0.15")
+        word = stem + ending if stem and fits else ""
+    else:
+        word = next((words for words, share in _FRACTIONS.items() if abs(value - share) <= 1), "")
+    if not word or claim.bound or not claim.quantity.spelled:
+        return ()
+    if span.start and span.text.split()[-1].istitle():
+        return (Edit(span.start, span.end, re.sub("^A ", "a ", word.title())),)
+    return (Edit(span.start, span.end, _in_case_of(span.text, word)),)
 
 
 def new_figure(claim: Claim, answer: str) -> Edit:

@@ -6,7 +6,7 @@ from numhg.quantities import Article, Span
 from numhg.quantities.claims import Claim
 from numhg.quantities.dates import month_number
 from numhg.quantities.lexicon import ORDINALS
-from numhg.quantities.spoken import ROMAN
+from numhg.quantities.spoken import ROMAN, roman_value
 from numhg.verdicts.finding import Edit, Finding
 
 # Words after which a number is a name even if the article does not have it. The common ones need a capital.
@@ -18,6 +18,9 @@ _SPELLED_OUT = {
     "Q": r"(first|second|third|fourth)[ -]quarter",
     "M": r"(?:magnitude[ -](?:of )?|(?=[0-9.]+[ -]magnitude))([0-9]\.[0-9])",
 }
+_FISCAL = (
+    r"(?:FY ?['’]?|fiscal (?:year )?)(?:\d{2,4}[-–/])?(\d\d){1,2}|(?:19|20)\d\d[-–/](\d\d){1,2}(?![-–/]\d)"
+)
 _KNOWN = re.compile(r"(?:[234]-?D|[3456]G|7-Eleven|49ers|76ers|401\(?k\)?)s?(?!\w)", re.I)
 _WORD_BEFORE = re.compile(r"(?<![\w&])([A-Za-z][A-Za-z&]*(?:-[A-Za-z]+)*)(\.? |-|)$")
 _GLUED_AFTER = re.compile(r"[A-Za-z]\w*")
@@ -32,27 +35,42 @@ def as_name(claim: Claim, headline: str, article: Article) -> Finding | None:
     q, blank = claim.quantity, claim.blank
     plain = q.kind == "count" and not (q.unit or q.bound) and q.scale == 1
     word = _WORD_BEFORE.search(headline, 0, q.span.start)
-    if q.spelled and q.kind == "name":
-        stem = word[0] if word else ""
-        return _among(claim, stem, _find(rf"{re.escape(stem)}({ROMAN})", article) if stem else [])
-    if q.spelled:
+    if fiscal := _fiscal_year(claim, headline, article):
+        return fiscal
+    if q.spelled and q.kind != "name":
         return _spelled_name(claim, headline, article) if plain else None
     if known := _KNOWN.match(headline, q.span.start):
         return _named(known[0], _find(re.escape(known[0]), article))
-    if q.kind == "name" and not (word and word[2] in ("", "-")):  # such as 9/11
+    if q.kind == "name" and not q.spelled and not (word and word[2] in ("", "-")):  # such as 9/11
         return _among(claim, "", _find(rf"({re.sub('[0-9]+', '[0-9]+', re.escape(q.span.text))})", article))
     if plain and q.form == "cardinal" and (glued := _GLUED_AFTER.match(blank.after)) and glued[0] != "s":
         same = _find(re.escape(q.span.text + glued[0]), article)
         return _named(q.span.text + glued[0], same) if same and glued[0][-1].islower() else None
     if not word or not (q.kind == "name" or (plain and q.form == "cardinal")) or month_number(word[1]):
         return None
-    others = _find(rf"{re.escape(word[1])}\.?[ -]?([0-9]+(?:\.[0-9]+)?)", article)
+    others = _find(rf"{re.escape(word[1])}\.?[ -]?([0-9]+(?:\.[0-9]+)?|(?<= )(?-i:{ROMAN}))", article)
     if q.kind == "name" and word[1] in _SPELLED_OUT:
         others += _find(_SPELLED_OUT[word[1]], article)
     if q.kind == "name" or word[1].lower() in _BRANDS or word[1] in _COMMON:
         return _among(claim, word[0], others)
-    same = [m for m in others if m[1] == claim.answer and _is_proper(m, article)]
+    if re.match(r"[-–]\d", blank.after):  # "Leeds Beat Hull 24-18"
+        return None
+    same = [m for m in others if _digits(m) == claim.answer and _is_proper(m, article)]
     return _named(word[0] + q.span.text, same) if same else None
+
+
+def _fiscal_year(claim: Claim, headline: str, article: Article) -> Finding | None:
+    """2024-25 is FY25, and fiscal 2025."""
+    span = claim.quantity.span
+    own = next((m for m in re.finditer(rf"\b(?:{_FISCAL})\b", headline, re.I) if m.end() == span.end), None)
+    if not own or (claim.quantity.kind != "name" and own[1] is None):
+        return None
+    others = _find(_FISCAL, article)
+    same = [m for m in others if m[0][-2:] == own[0][-2:]]
+    if same or not others or _find(rf"(?:19|20){own[0][-2:]}", article):
+        return _named(own[0], same)
+    other = others[0]
+    return Finding("contradicted", f'the article names "{other[0]}"', None, (Span(*other.span(), other[0]),))
 
 
 def is_idiom(claim: Claim) -> bool:
@@ -61,7 +79,10 @@ def is_idiom(claim: Claim) -> bool:
     if q.span.text.lower() == "one":
         return q.kind == "count" and not q.unit and not _COUNTS_ONE.search(claim.blank.masked)
     if q.span.text.lower() == "half":
-        return not re.match(r"% (?:of|its|their|his|her|the|all) ", claim.blank.after, re.I)
+        share = (
+            r"____% (?:of|its|their|his|her|the|all|what|as) |\b(?:by|than|nearly|almost|about) ____%(?!-)"
+        )
+        return not re.search(share, claim.blank.masked, re.I)
     if q.span.text.lower() in ("a decade", "a century"):
         return not claim.blank.before.lower().endswith("for ")
     return q.span.text.lower() in ("first", "second", "zero")
@@ -85,14 +106,19 @@ def _named(name: str, found: list[re.Match[str]]) -> Finding:
 
 def _among(claim: Claim, stem: str, others: list[re.Match[str]]) -> Finding:
     span = claim.quantity.span
-    if (same := [m for m in others if _digits(m) == span.text]) or not others:
+    if (same := [m for m in others if _digits(m) in (span.text, claim.answer)]) or not others:
         return _named(stem + span.text, same)
     other = others[0]
-    evidence, edit = Span(other.start(), other.end(), other[0]), Edit(span.start, span.end, _digits(other))
+    evidence, edit = (
+        Span(other.start(), other.end(), other[0]),
+        Edit(span.start, span.end, other[1] if claim.quantity.spelled else _digits(other)),
+    )
     return Finding("contradicted", f'the article names "{other[0]}"', None, (evidence,), (edit,))
 
 
 def _digits(found: re.Match[str]) -> str:
+    if re.fullmatch(ROMAN, found[1]):
+        return str(roman_value(found[1]))
     return str(ORDINALS.get(found[1].lower(), found[1]))
 
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 from numhg.derive import Call, Derivation, Node, execute
 from numhg.derive.tree import calls, converts, is_arithmetic
 from numhg.quantities.claims import Claim
+from numhg.quantities.lexicon import MULTIPLES
 from numhg.quantities.records import Bound
 from numhg.verdicts.roles import role
 
@@ -122,6 +123,37 @@ def agrees(claim: Claim, derivation: Derivation) -> bool:
     return bound_holds(claim, derivation) if claim.bound else rounding(claim, derivation) is not None
 
 
+def could_mean(claim: Claim, derivation: Derivation) -> bool:
+    """Whether a multiple or a fraction in words could be this. Any "two" does not bear out "Doubles"."""
+    first, worked = derivation.sources[0], converts(derivation.calculation)
+    if claim.blank.unit == "time" and claim.is_multiple:
+        return worked or (
+            not is_arithmetic(derivation.calculation)
+            and (first.unit == "time" or first.span.text.lower() in MULTIPLES)
+        )
+    if claim.quantity.form == "fraction" and not worked:
+        return all(q.kind == "percent" for q in derivation.sources)
+    return True
+
+
+def is_like(claim: Claim, derivation: Derivation) -> bool:
+    """Whether it is the claim's own kind of number, and so could stand in its place."""
+    q, blank, first = claim.quantity, claim.blank, derivation.sources[0]
+    if q.kind == "year" or blank.short_year:
+        return bool(re.fullmatch(r"\d\d" if blank.short_year else r"[12]\d{3}", derivation.answer))
+    if is_arithmetic(derivation.calculation):
+        # A year and a length of time make another year; two dates make a length of time.
+        dated = first.kind == "year" and sum(s.kind == "year" for s in derivation.sources) == 1
+        return q.kind not in ("time", "day") and (not dated or claim.is_decade or bool(blank.ordinal))
+    if claim.is_decade and first.kind == "year":
+        return True
+    if first.form == "fraction" or (first.form == "ordinal" and q.kind == "count" and q.measure):
+        return False
+    # A bare number may be money in a currency that the reader does not know, or a share in a poll.
+    bare = q.kind == "count" and not q.unit and not q.counts_things and first.kind in ("money", "percent")
+    return first.kind == q.kind or (bare and not role(blank.before, blank.after)) or first.unit == "pound"
+
+
 def mismatch(claim: Claim, derivation: Derivation) -> str:
     """Why a calculation gives another kind of number than the claim's, whatever its value; or ""."""
     blank, sources = claim.blank, derivation.sources
@@ -140,8 +172,13 @@ def mismatch(claim: Claim, derivation: Derivation) -> str:
         return "that is not in percentage points"
     if blank.currency not in ("", "GBP") and first.unit == "pound":
         return "that is in pounds"
-    if first.kind == "percent" and not rescaled and claim.is_odds:
+    counts = claim.quantity.counts_things or role(blank.before, blank.after)
+    if first.kind == "percent" and not rescaled and (claim.is_odds or (counts and not blank.measure)):
         return "that is a percentage"
+    # "2000 homes" is read as a year, and is still right for "2,000 Homes".
+    dated = first.kind == "day" or (first.kind == "year" and first.value != claim.quantity.value)
+    if dated and len(sources) == 1 and claim.quantity.kind != "year" and (counts or blank.measure):
+        return "that is a date"
     if (
         blank.signed
         and blank.unit in ("degree", "celsius", "fahrenheit")

@@ -5,26 +5,17 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from numhg.derive import Derivation
-from numhg.derive.tree import calls, is_arithmetic
+from numhg.derive.invited import invitation
+from numhg.derive.tree import is_arithmetic
 from numhg.quantities import Article, Blank
 from numhg.verdicts.roles import role, role_in
 
 _TOLL_SHARE = 0.9
-_LAST_ITEM = re.compile(r"\b(?:and|plus)(?: (?:another|a further|at least|about))? \W?$")
 _EVERYONE = re.compile(
     r"$|[,;:]| (?:people|dead|killed|dies?|injured|hurt|wounded|in|at|as|after|on|near|during)\b", re.I
 )
 _BARE_ITEM = re.compile(r"(?: (?!(?:were|was|are|died)\b)[\w-]+){1,3},? (?:and )?")
 _OWN_VERB = re.compile(r"(?: [\w-]+){0,3} (?:were|was|are|is|have|had|remain\w*|missing|\w+ed)\b")
-
-
-def is_listed_sum(derivation: Derivation, article: Article) -> bool:
-    """Whether it adds the items of a list such as "120 jobs at one site and 45 at another"."""
-    if {call.operator for call in calls(derivation.calculation)} - {"Trans", "Paraphrase"} != {"Add"}:
-        return False
-    gaps = [article.text[a.end : b.start] for a, b in pairwise(derivation.evidence)]
-    close = all(len(gap) < 70 and not re.search(r"[.;] |includ", gap) for gap in gaps)
-    return bool(gaps and close and _LAST_ITEM.search(gaps[-1]))
 
 
 def with_whole_tolls(
@@ -39,7 +30,11 @@ def with_whole_tolls(
         return moved
     stated = [(j, d.sources[0]) for j, d in enumerate(derivations) if d and not is_arithmetic(d.calculation)]
     for i, derivation in enumerate(derivations):
-        if derivation and is_listed_sum(derivation, article) and _is_one_toll(derivation, wanted, article):
+        if (
+            derivation
+            and invitation(derivation, article) == "list"
+            and _is_one_toll(derivation, wanted, article)
+        ):
             for term in (j for j, q in stated if q in derivation.sources):
                 moved[i] += moved[term] * _TOLL_SHARE
                 moved[term] *= 1 - _TOLL_SHARE

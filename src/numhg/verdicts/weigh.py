@@ -9,6 +9,7 @@ from typing import Literal
 
 from numhg.derive import Call, Derivation, execute
 from numhg.derive.explain import working
+from numhg.derive.families.elapsed import needs_date
 from numhg.derive.ground import conflicts, in_scale, quote, write_answer
 from numhg.derive.tree import is_arithmetic
 from numhg.derive.units import rival_units
@@ -48,12 +49,12 @@ class Weighing:
             (agreeing if rules.agrees(claim, candidate.exact) else rivals[candidate.exact.answer]).append(
                 candidate
             )
-        # The ranker cannot tell that "Wins ____ Delegates" once held a year. Only another year rivals one.
-        dated = claim.quantity.kind == "year" and any(map(_is_year, agreeing))
+        # The ranker cannot tell that "Wins ____ Delegates" once held a year. Only like rivals like.
         real = [
             group
             for group in rivals.values()
-            if not (agreeing and rules.allows(claim, group[0].exact)) and (not dated or _is_year(group[0]))
+            if not (agreeing and rules.allows(claim, group[0].exact))
+            and any(rules.is_like(claim, b.exact) for b in group if b.chance >= _chance(group) / 4)
         ]
         strongest = max(real, key=_chance, default=[])
         against = max(_chance(strongest), self.candidates.nothing * NOTHING_WEIGHT, _LEAST_RIVAL)
@@ -67,6 +68,8 @@ class Weighing:
         return replace(found, share=own, otherwise=self._objection(agreeing, strongest)) if own < 1 else found
 
     def _objection(self, agreeing: Sequence[Candidate], strongest: Sequence[Candidate]) -> Finding:
+        if needs_date(self.article, self.claim.blank):
+            return Finding("unverified", "it cannot be known without the publication date: give that date")
         rival = max(strongest, key=_standing) if _chance(strongest) >= _CONTRADICTS else None
         if found := self._other_scale(rival) or self._wrong_bound():
             return found
@@ -89,7 +92,9 @@ class Weighing:
             edits = (mend.new_figure(claim, exact.answer),)
             if not rules.agrees(replace(claim, answer=exact.answer), exact):
                 edits += mend.new_bound(claim, rules.source_bound(exact), self.headline)
-        if claim.is_multiple:
+        if claim.is_multiple or claim.quantity.form == "fraction":
+            edits = mend.in_words(claim, abs(execute(exact.calculation))) or edits * (not claim.is_multiple)
+        if not mend.is_printable(claim, shown.answer):
             edits = ()
         if unlike := self._other_nature():
             reason += f"; it also has {unlike.reason.removeprefix(_HAS)}"
@@ -202,10 +207,6 @@ def _chance(candidates: Iterable[Candidate]) -> float:
 
 def _standing(candidate: Candidate) -> float:
     return candidate.chance / (1 if candidate.is_stated else _ARITHMETIC_COST)
-
-
-def _is_year(candidate: Candidate) -> bool:
-    return bool(re.fullmatch(r"(?:1[0-9]|20)[0-9]{2}", candidate.exact.answer))
 
 
 _LEAD = re.compile(rf"(?:\b{lex.any_of(lex.BOUNDS)}\s)?(?:{lex.any_of(lex.CURRENCY_MARKS)})?$", re.I)

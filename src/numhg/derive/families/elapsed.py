@@ -1,5 +1,6 @@
 """Candidate calculations on dates."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
@@ -13,6 +14,11 @@ from numhg.derive.units import UNIT_SIZES
 from numhg.quantities import Article, Blank, Quantity
 from numhg.quantities.dates import MONTH_NAMES, read_dates, write_date
 from numhg.quantities.lexicon import flat
+
+_UNTIL_TODAY = re.compile(
+    r" (?:years|decades) (?:later|ago|on\b(?! \w))|(?:st|nd|rd|th|-year) anniversary", re.I
+)
+_AGE = re.compile(r"[ -]years?[ -]old")
 
 
 def from_dates(article: Article, blank: Blank) -> Iterator[Call]:
@@ -40,6 +46,20 @@ def from_dates(article: Article, blank: Blank) -> Iterator[Call]:
             yield from roundings(span, coarse=blank.unit == "year")
     if blank.unit in ("day", "week", "month"):
         yield from _elapsed(article, blank) if article.published else _between_dates(article, blank)
+
+
+def needs_date(article: Article, blank: Blank) -> bool:
+    """Whether the blank counts the years up to today, which an article with no date cannot tell."""
+    if article.published or not _UNTIL_TODAY.match(blank.after):
+        return False
+    stated = (
+        q.form == "ordinal"
+        if blank.ordinal
+        else q.unit == "year" and not _AGE.match(article.text, q.span.end)
+        for q in article.quantities
+        if q.form != "implied" or q.value > 1
+    )
+    return any(q.kind == "year" for q in article.quantities) and not any(stated)
 
 
 def _years_from(this_year: Operand, article: Article, blank: Blank) -> Iterator[Call]:

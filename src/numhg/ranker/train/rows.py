@@ -62,7 +62,7 @@ def prepare_rows(data: RankerData, folder: Path, seed: int) -> TrainingRows:
     ]
     pool = [example for example, _ in labelled]
 
-    graded, articles = [], []
+    graded, articles = list[GradedQuestion](), list[int]()
 
     def add(example: Example, *made: GradedQuestion) -> None:
         graded.extend(made)
