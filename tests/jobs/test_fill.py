@@ -44,6 +44,15 @@ def test_nothing_that_fits_gives_no_confident_answer(news):
     assert not result.verified and result.confidence <= 0.4
 
 
+def test_years_later_is_not_guessed_without_a_date():
+    news = (
+        "A quake levelled the town in 1994. Its school reopened in 2001. Residents marked the day on Monday."
+    )
+    result = numhg.fill(news, "____ Years Later, Town Remembers Quake")
+    assert result.ans == "" and "publication date" in result.steps[2]
+    assert numhg.fill(news, "____ Years Later, Town Remembers Quake", date="2024-03-04").ans == "30"
+
+
 def test_a_bad_item_does_not_stop_the_rest():
     items = [(FUND["news"], "No Blank"), (FUND["news"], FUND["masked headline"])]
     bad, good = numhg.Filler().fill_many(items)

@@ -1,4 +1,8 @@
 import json
+import shutil
+from pathlib import Path
+
+from safetensors.torch import load_file
 
 from numhg.dataset.example import Example
 from numhg.ranker.train.recipe import RankerData
@@ -7,6 +11,7 @@ from numhg.ranker.train.targets import LABELLED, RIGHT, GradedQuestion
 from support import read_jsonl, write_jsonl
 from support.news import made_up
 
+RELEASED = Path(__file__).parents[2] / "released/format-1/ranker"
 RECIPE = """
 format = 1
 kind = "ranker"
@@ -16,11 +21,19 @@ judge = {{ base = "{base}", max_tokens = 64, narrow_at = 1, adapt_from = 1, rank
 """
 
 
-def test_a_trained_ranker_fills_rows_that_it_has_not_seen(numhg, tiny_roberta, tmp_path):
+def interrupt(*_):
+    raise KeyboardInterrupt
+
+
+def test_a_trained_ranker_fills_rows_that_it_has_not_seen(numhg, tiny_roberta, tmp_path, monkeypatch):
     write_jsonl(tmp_path / "train.jsonl", made_up(150))
     (tmp_path / "tiny.toml").write_text(RECIPE.format(base=tiny_roberta))
+    with monkeypatch.context() as patch:
+        patch.setattr("numhg.training.fitting.CHECKPOINT_SECONDS", 0)
+        patch.setattr("numhg.ranker.train.run.save", interrupt)
+        assert numhg("train", "tiny.toml", "--data", tmp_path).status == 130
     trained = numhg("train", "tiny.toml", "--data", tmp_path)
-    assert (trained.status, trained.out) == (0, "")
+    assert (trained.status, trained.out) == (0, "") and "going on from checkpoint-" in trained.err
     assert len(json.loads((tmp_path / "runs/tiny/training.json").read_text())["validation"]) == 2
 
     write_jsonl(tmp_path / "new.jsonl", made_up(30, seed=1))
@@ -29,6 +42,21 @@ def test_a_trained_ranker_fills_rows_that_it_has_not_seen(numhg, tiny_roberta, t
 
     again = numhg("train", "tiny.toml", "--data", tmp_path)
     assert again.status == 2 and "already holds" in again.err
+
+
+def test_a_judge_starts_from_a_ranker_of_the_first_format(numhg, tiny_roberta, tmp_path):
+    shutil.copytree(tiny_roberta, tmp_path / "roberta")
+    write_jsonl(tmp_path / "train.jsonl", made_up(20))
+    recipe = RECIPE.format(base="roberta").replace("epochs = 20", "epochs = 1")
+    recipe = recipe.replace("rank = 2", f"rank = 2, learning_rate = 1e-9, start_from = '{RELEASED}'")
+    (tmp_path / "on.toml").write_text(recipe)
+    assert numhg("train", "on.toml", "--data", tmp_path).status == 0
+    old, new = (load_file(folder / "ranker.safetensors") for folder in (RELEASED, tmp_path / "runs/on"))
+    assert old["up.1.widen"].any() and old["up.1.widen"].allclose(new["up.1.widen"], atol=1e-6)
+
+    (tmp_path / "other.toml").write_text(recipe.replace("rank = 2", "rank = 4"))
+    refused = numhg("train", "other.toml", "--data", tmp_path)
+    assert refused.status == 2 and "its base, adapt_from and rank" in refused.err
 
 
 def test_no_validation_article_is_trained_on(tmp_path):
