@@ -50,6 +50,13 @@ def traced(news, headline, **options):
             "3% is 25 basis points more than 2.75%, a rise of 25 basis points.",
         ),
         ("It killed 11 people and injured 23.", "34 Dead or Hurt", "11 and 23 make 34 in all."),
+        (
+            "Rates rose a quarter of a percentage point.",
+            "Up 25bp",
+            "0.25 percentage points is 25 basis points.",
+        ),
+        ("It took half an hour.", "Done in 30 Minutes", "0.5 hours is 30 minutes."),
+        ("It has 52 acres, down from 75.", "It Loses 23 Acres", "52 acres is 23 less than 75, a fall of 23."),
         ("Leeds won 118-112.", "Leeds Win by Six", "118 is 6 more than 112."),
         ("Some 12 of the 60 beds are empty.", "20% Empty", "12 is 20% of 60."),
         ("Some 12 of the 60 beds are empty.", "2 in 10 Empty", "12 out of 60 is 2 in 10."),

@@ -32,7 +32,7 @@ def invitation(derivation: Derivation, article: Article) -> str:
         return "score" * (steps == {"Subtract"} and first.kind == "count")
     if len(derivation.sources) > 2:  # a step, and the level that it reached
         return "change"
-    compares = steps & {"Change", "Ratio", "Subtract"} and first.measure == second.measure
+    compares = steps & {"Change", "Ratio", "Subtract"} and second.measure in (first.measure, "")
     then = earlier(first, second, article) if compares else None
     return "change" * bool(then and ("Change" not in steps or then == sources[0]))
 

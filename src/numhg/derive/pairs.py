@@ -72,6 +72,10 @@ def compared(article: Article) -> Iterator[tuple[Quantity, Quantity, bool]]:
         for q in article.quantities
         if q.kind in ("count", "money", "percent") and q.form == "cardinal" and q.value > 0
     ]
+    for first, second in pairwise(amounts):  # in "200 acres, down from 300" the unit is said once
+        bare = first.unit and not (second.measure or second.counts_things)
+        if bare and second.span.start - first.span.end < 60 and earlier(first, second, article) is second:
+            yield second, first, True
     for first, rest in with_neighbours(amounts):
         for place, second in enumerate(rest[:3]):
             if second.span.start - first.span.end > NEAR or first.value == second.value:

@@ -15,7 +15,7 @@ UNIT_SIZES = {
         inch centimetre 2.54, inch millimetre 25.4, kilogram gram 1000, ounce gram 28.35, gallon litre 3.785,
         mph kph 1.609, money cent 100""".split(","),
     )
-} | {(name, "basis point"): Decimal(100) for name in ("percent", "percentage point")}
+} | {(name, "basis point"): Decimal(100) for name in ("point", "percent", "percentage point")}
 FAHRENHEIT_STEP, FAHRENHEIT_ZERO = Decimal("1.8"), 32
 _KINDS = [
     {"second", "minute", "hour", "day", "week", "month", "year"},

@@ -43,10 +43,12 @@ _SHARE_AFTER = re.compile(
     r"\s+(?:of|since|more|less|fewer|higher|lower|bigger|smaller|cheaper)\b|\s*[.,;]|\s*$", re.I
 )
 _SHARE_BEFORE = re.compile(rf"\b(?:by|{any_of(lex.BOUNDS)}|{lex.RISES}|{lex.FALLS}) $", re.I)
-_LINK_AFTER = re.compile(
-    r"\s+(?:to|in|as|after|on|at|by|from|over|and|but|last|this|amid|under|despite|says?|said|are|were|have)\b",
-    re.I,
-)
+_LINKS = """to in as after on at by from over and but last this next amid under despite among for
+with within across during if when while overnight say says said are were have""".split()
+_LINK_AFTER = re.compile(rf"\s+{any_of(_LINKS)}\b", re.I)
+# "Half an hour" and "a quarter-point cut" are amounts, not shares.
+_MEASURED = r"(?:percentage|per ?cent|point|second|minute|hour|inch|mile|ton|degree)\b"
+_OF_A_UNIT = re.compile(rf"(?:(?:{JOIN}of)?{JOIN}an?)?(?={JOIN}{_MEASURED})", re.I)
 _HALVING = re.compile(rf"(?<!two )(?<!both )(?<!the ){any_of(lex.HALVINGS)}\b", re.I)
 
 OPENING_WORDS = frozenset(
@@ -107,6 +109,10 @@ def _fraction(text: str, start: int) -> Quantity | None:
     top, bottom = (found["top"] or "").casefold(), found["bottom"].casefold()
     numerator = lex.DIGITS.get(top, 1)
     scaled = _SCALE_OF_FRACTION.match(text, found.end())
+    unit = _OF_A_UNIT.match(text, found.end())
+    if unit and bottom in ("half", "quarter") and not _ORDER_BEFORE.search(_before(text, start)):
+        span = Span.of(text, start, unit.end())
+        return Quantity(span, span, Decimal(numerator) / lex.DENOMINATORS[bottom])
     if not top:
         opens = start == 0 and text[found.end() : found.end() + 4].lower() == " of "  # "Third of Voters"
         is_fraction = bottom == "half" or (bottom == "quarter" and scaled) or opens

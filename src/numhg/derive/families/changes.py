@@ -64,7 +64,7 @@ def _as_difference(article: Article, blank: Blank) -> Iterator[Call]:
         elif (
             known
             and one.kind == ("money" if blank.currency else "count")
-            and blank.unit in ("", one.unit)
+            and blank.unit in ("", one.unit, other.unit)
             and (high.value - low.value) * 10 >= blank.scale
         ):
             yield from roundings(in_scale(gap, blank.scale), coarse=False)

@@ -5,6 +5,7 @@ import json
 import logging
 import random
 import shutil
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
@@ -38,6 +39,7 @@ from numhg.training.runs import Run, occupied
 log = logging.getLogger(__name__)
 
 _FLUENCY_WEIGHT = 0.3  # keeps the language model's own guess useful beside the screen's
+_SHARED = {0.0: 0.0, 1.0: 1.0}
 _HISTORY = "training.json"
 _TEMPERATURES = (1.0, 1.1, 1.2, 1.35, 1.5, 1.75, 2.0)
 
@@ -84,7 +86,7 @@ def _train(
     graded = prepare_rows(recipe.data, data, recipe.seed)
     base = base_folder(recipe.judge.base, recipe.judge.revision)
     log.info("%d training rows, rewritten ones included", len(graded.train))
-    features = [describe(item.question) for item in graded.train]
+    features = [_compact(describe(item.question)) for item in graded.train]
     settings = Settings(
         **recipe.judge.model_dump(include=set(Settings.model_fields)),
         format=2,
@@ -142,6 +144,14 @@ def _adopt(judge: Judge, vocabulary: dict[str, int], settings: Settings, weights
             layer.load_state_dict({side: weights[f"{side}.{name}"] for side in ("up", "down")}, strict=False)
     shared = {vocabulary[label]: i for label, i in settings.vocabulary.items() if label in vocabulary}
     judge.head.adopt(part(weights, "head."), shared)
+
+
+def _compact(features: Features) -> Features:
+    """Equal labels and values share one object. Held apart, all the rows' would take gigabytes."""
+    for described in features.mentions + features.options:
+        described.labels[:] = map(sys.intern, described.labels)
+        described.values[:] = (_SHARED.get(value, value) for value in described.values)
+    return features
 
 
 def _common_labels(features: Sequence[Features], min_rows: int) -> list[str]:
