@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from numhg.llm.layout import Prompt, write_target
+from numhg.llm.layout import Prompt, write_reasoning, write_target
 from numhg.llm.replies import read_headline, read_number, read_reply
 from numhg.quantities import read_article, read_blank
 
@@ -112,3 +112,19 @@ def test_any_reply_gives_digits_or_nothing(pieces):
 @given(st.lists(st.sampled_from([*PIECES, " ", "\n", "Headline:", '"', "<think>"]) | st.text(max_size=4)))
 def test_any_reply_gives_one_line_or_nothing(pieces):
     assert "\n" not in read_headline("".join(pieces))
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Identifying the Relevant Information: ",
+        "Step 1: Identifying the Relevant Information - ",
+        "Identify the key numerical information: ",
+        "Choosing and Applying the Math Methods: ",
+    ],
+)
+def test_a_target_has_each_title_once(title):
+    steps = (f"{title}It says 4.", f"{title}Selected: 4 homes.", f"{title}Copy 4.")
+    target = write_reasoning(steps, ["Copy(4)"], "4")
+    assert target == write_reasoning(("It says 4.", "Selected: 4 homes.", "Copy 4."), ["Copy(4)"], "4")
+    assert read_reply(target).steps == ("It says 4.", "Selected: 4 homes.", "Copy 4.")

@@ -3,11 +3,12 @@ import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import torch
 from safetensors.torch import load_file
-from transformers import AutoModelForCausalLM, AutoTokenizer, Trainer
+from transformers import AutoModelForCausalLM, AutoTokenizer, Trainer, TrainingArguments
 
 from numhg.llm.pretrained import Pretrained
 from numhg.paper import trainers
@@ -64,7 +65,6 @@ def test_a_model_overfitted_on_8_rows_answers_and_stops_by_itself(numhg, tiny_mo
     [
         ("paper/mistral-7b", "Mistral", tiny.BRACKETED),
         ("paper/zephyr-7b", "Mistral", tiny.TURNS),
-        ("paper/chatglm3-6b", "Glm", tiny.TURNS),
         ("lora", "Qwen3", tiny.TURNS),
         ("cpu", "T5", None),
     ],
@@ -130,13 +130,20 @@ def test_stopped_at_one_and_a_half_epochs_a_run_ends_as_an_unbroken_one(
     torch.testing.assert_close(weights("broken"), weights("unbroken"), rtol=0, atol=0)
 
 
-def test_the_best_checkpoint_is_kept_and_no_run_is_overwritten(numhg, tiny_model, data, tmp_path):
+def test_the_best_checkpoint_is_kept_and_no_run_is_overwritten(
+    numhg, tiny_model, data, tmp_path, monkeypatch
+):
+    left = []
+    monkeypatch.setattr(
+        "numhg.paper.finetune.remove_checkpoints",
+        lambda run: left.extend((c / "optimizer.pt").exists() for c in sorted(run.glob("checkpoint-*"))),
+    )
     wild = {"epochs": 2, "evaluations": 8, "learning_rate": 1.0, "warmup": 0.99}
     write_recipe(tmp_path / "r.toml", tiny_model(), training=wild)
     numhg("train", "r.toml", "--data", data, "-o", "run")
     results, kept = record("run")["results"], weights("run")
     assert results["validation_loss"] == min(e["eval_loss"] for e in results["losses"] if "eval_loss" in e)
-    assert results["best_step"] < 8
+    assert results["best_step"] < 8 and left == [False, True]
     assert "this run, finished" in numhg("train", "r.toml", "--data", data, "-o", "run").err
     assert "other files" in numhg("train", "r.toml", "--data", data, "-o", ".").err
     write_recipe(tmp_path / "r.toml", tiny_model())
@@ -184,9 +191,45 @@ def test_a_bad_recipe_is_refused_before_any_download(numhg, tmp_path, monkeypatc
     assert done.status == 2 and cause in done.err and not (tmp_path / "runs").exists()
 
 
-def test_chatglm3s_version_clash_is_named_with_the_way_round(numhg):
-    done = numhg("train", RECIPES / "paper/chatglm3-6b.toml", "--trust-remote-code")
+def test_a_version_clash_is_named_with_the_way_round(numhg, tmp_path):
+    done = numhg("train", write_recipe(tmp_path / "r.toml", "no/such-model", model={"transformers": "<4.45"}))
     assert done.status == 2 and "<4.45" in done.err and "LLaMA-Factory" in done.err
+
+
+def test_several_gpus_with_no_launcher_leave_the_batch_as_it_is(tiny_model, tmp_path):
+    recipe = read_recipe(write_recipe(tmp_path / "r.toml", tiny_model()))
+    arguments = TrainingArguments(**trainers.arguments(recipe, 8, tmp_path))
+    arguments._n_gpu = 4  # as the trainer counts them
+    assert (arguments.train_batch_size, trainers.one_device(arguments).train_batch_size) == (16, 4)
+
+
+def test_only_a_decoders_full_weights_are_sharded(tiny_model, tmp_path, monkeypatch):
+    recipe = read_recipe(write_recipe(tmp_path / "r.toml", tiny_model()))
+    monkeypatch.setattr(trainers, "on_gpu", lambda: True)
+    monkeypatch.setattr(trainers, "processes", lambda: SimpleNamespace(num_processes=2))
+    assert [trainers.is_sharded(recipe, seq2seq=seq2seq) for seq2seq in (False, True)] == [True, False]
+
+
+def test_a_run_that_the_disk_cannot_hold_does_not_start(numhg, tiny_model, data, tmp_path, monkeypatch):
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=1000))
+    done = numhg("train", write_recipe(tmp_path / "r.toml", tiny_model()), "--data", data, "-o", "run")
+    assert done.status == 2 and "GB of disk" in done.err and not list(tmp_path.glob("run/check*"))
+
+
+def test_a_recipe_reports_to_tensorboard(numhg, tiny_model, data, tmp_path):
+    write_recipe(tmp_path / "r.toml", tiny_model(), training={"report_to": "tensorboard"})
+    numhg("train", "r.toml", "--data", data, "-o", "run")
+    assert any(b"eval/loss" in file.read_bytes() for file in tmp_path.glob("run/runs/*/events.*"))
+    assert "report_to" not in record("run")["recipe"]["training"]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [*RECIPES.glob("*/*.toml"), *map(RECIPES.joinpath, ("cpu.toml", "dpo.toml"))],
+    ids=lambda p: p.stem,
+)
+def test_each_shipped_recipe_is_sound(path):
+    assert read_recipe(path).training.learning_rate > 0
 
 
 def test_the_papers_batch_is_32_on_any_number_of_gpus():

@@ -98,7 +98,9 @@ def build(
         Path, Argument(help="The output of `numhg distill`, or rows with reasoning of their own.")
     ],
     output: Annotated[Path, Option("--output", "-o", help="The training set: .jsonl or .json.")],
-    layout: Annotated[Layout, Option(help="The paper's layout, or the answer alone.")] = "cot",
+    layout: Annotated[
+        Layout, Option(help="The paper's layout, its calculation and answer, or the answer alone.")
+    ] = "cot",
     form: options.FormOption = "trl",
     instruction: Annotated[
         Path | None, Option(help="A text file to use in place of our instruction.")

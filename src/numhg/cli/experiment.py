@@ -17,7 +17,7 @@ from numhg.llm.generator import CONCURRENCY, MAX_SAMPLES
 from numhg.llm.language_model import LanguageModel
 from numhg.paper.build import write_training_set
 from numhg.paper.prefer import preference_pairs
-from numhg.paper.recipe import read_recipe
+from numhg.paper.recipe import DEV_FILES, read_recipe
 from numhg.training.recipe import read_table
 
 
@@ -60,18 +60,25 @@ def run(
         Path | None, Option(help="A folder of NumHG files, in place of the fetched data set.")
     ] = None,
     model: options.OtherModel = None,
+    seed: Annotated[
+        list[int] | None,
+        Option(min=0, max=2**32 - 1, help="Train each arm with this seed. Repeat it for a spread."),
+    ] = None,
     trust_remote_code: options.TrustRemoteCode = False,
     device: options.Device = None,
 ) -> None:
     """Run the paper's ablation: train and score each arm of a recipe. Run again, it goes on."""
-    if read_table(recipe).get("kind") in ("ranker", "writer") or (data and not data.is_dir()):
+    if read_table(recipe).get("kind", "sft") != "sft" or (data and not data.is_dir()):
         raise InputError("`numhg run` takes an sft recipe, and as --data a folder")
     plan = read_recipe(recipe, model, trust_remote_code=trust_remote_code)
+    if seed:
+        plan = plan.model_copy(update={"experiment": plan.experiment.model_copy(update={"seeds": seed})})
     output = output or Path("runs", f"{recipe.stem}-ablation")
     with needs_extra("train", "matplotlib"):
         from numhg.paper.experiment import Experiment
         from numhg.paper.report import tables
-    train, test = data_file(data, plan.data.train), data_file(data, plan.experiment.test)
+    train = data_file(data, plan.data.train)
+    test = data_file(data, plan.experiment.test or [DEV_FILES[task_of(task_columns(train, plan.data.task))]])
     if outcomes := Experiment(plan, train, test, output, lambda total: observed(total, test)).run():
         print(tables(outcomes), end="")
         say(f"The table, the chart and the record are in {output}")

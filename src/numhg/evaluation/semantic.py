@@ -15,7 +15,7 @@ from transformers import AutoModel, AutoTokenizer
 from numhg.evaluation.scores import Measure
 from numhg.iteration import chunks
 from numhg.nn.device import device
-from numhg.nn.hub import loading
+from numhg.nn.hub import loading, located
 
 _MAX_TOKENS = 128
 _AT_ONCE = 32
@@ -91,8 +91,8 @@ def _weights(tokenizer: Any, texts: list[list[int]]) -> Iterator[Tensor]:
 
 def _load(name: str) -> tuple[Any, Any]:
     with loading(name):
-        encoder = AutoModel.from_pretrained(name, dtype=torch.float32)
-        return AutoTokenizer.from_pretrained(name), encoder.to(device()).eval()
+        encoder = AutoModel.from_pretrained(located(name), dtype=torch.float32)
+        return AutoTokenizer.from_pretrained(located(name)), encoder.to(device()).eval()
 
 
 def _ids(tokenizer: Any, texts: Sequence[str]) -> list[list[int]]:

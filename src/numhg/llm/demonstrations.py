@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 
 from numhg.errors import InputError
 from numhg.io.output import Record
-from numhg.llm.layout import Layout, Prompt, PromptForm
+from numhg.llm.layout import SUMMARY, Layout, Prompt, PromptForm
 
 FileForm = Literal["trl", "alpaca"]
 
@@ -32,6 +32,8 @@ class Demonstration:
 
     @property
     def layout(self) -> Layout:
+        if self.target.startswith(SUMMARY):
+            return "calculation"
         return "answer" if self.target.startswith("Answer:") else "cot"
 
     def to_dict(self, form: FileForm) -> Record:

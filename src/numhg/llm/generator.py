@@ -17,8 +17,11 @@ CUT_OFF, EMPTY = "the reply was cut off at the token limit", "the reply was empt
 
 @dataclass(frozen=True, slots=True)
 class Request:
+    """A local model keeps its reply to one of `allowed`, if there are any."""
+
     prompt: Prompt
     temperature: float = 0.0
+    allowed: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

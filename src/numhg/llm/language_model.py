@@ -22,6 +22,7 @@ from numhg.llm.generator import (
     checked_address,
 )
 from numhg.llm.layout import Prompt, PromptForm
+from numhg.nn.hub import cached, is_cached
 from numhg.nn.store import fingerprint
 
 FORM_FILE = "numhg.json"
@@ -57,7 +58,9 @@ class LanguageModel:
     def form(self) -> PromptForm:
         if isinstance(self._form, PromptForm):
             return self._form
-        form = read_prompt_form(str(self._form or self.name), hub=not self.base_url and not self._form)
+        form = read_prompt_form(
+            str(self._form or self.name), hub=not self.base_url and not self._form, revision=self.revision
+        )
         if self._form and not form:
             raise InputError(f"{self._form}: neither a numhg.json file nor a folder that holds one")
         if form and form.task != self._task:
@@ -74,9 +77,15 @@ class LanguageModel:
             generator = self._generator
         return generator.generate(requests)
 
-    def sample(self, prompts: Sequence[Prompt], count: int) -> list[list[Reply]]:
-        """`count` replies to each prompt: the greedy one, and then drawn ones."""
-        asked = [Request(prompt, TEMPERATURE * bool(i)) for prompt in prompts for i in range(count)]
+    def sample(
+        self, prompts: Sequence[Prompt], count: int, allowed: Sequence[tuple[str, ...]] = ()
+    ) -> list[list[Reply]]:
+        """`count` replies to each prompt: the greedy one, and then drawn ones. `allowed` is each prompt's."""
+        asked = [
+            Request(prompt, TEMPERATURE * bool(i), replies)
+            for prompt, replies in zip(prompts, allowed or [()] * len(prompts), strict=True)
+            for i in range(count)
+        ]
         return list(chunks(self.generate(asked), count))
 
     @cached_property
@@ -90,16 +99,26 @@ class LanguageModel:
         return Local(self.name, self.revision, self.form, self.usage)
 
 
-def read_prompt_form(model: str, *, hub: bool) -> PromptForm | None:
+def read_prompt_form(model: str, *, hub: bool, revision: str = "main") -> PromptForm | None:
     """The form in a file, a model's folder, or with `hub` its repository; None if there is none."""
     path = Path(model, FORM_FILE) if Path(model).is_dir() else Path(model)
-    if hub and not Path(model).exists():
+    if hub and not Path(model).exists() and _may_be_ours(model, revision):
         from transformers.utils.hub import cached_file
 
         # A model that cannot be reached is reported when it is loaded.
         with suppress(OSError, ValueError):
-            path = Path(cached_file(model, FORM_FILE) or path)
+            path = cached(model, FORM_FILE, revision) or Path(
+                cached_file(model, FORM_FILE, revision=revision) or path
+            )
     try:
         return PromptForm.model_validate_json(path.read_bytes()) if path.is_file() else None
     except ValidationError:
         raise InputError(f"{path}: not a prompt form that this version reads (format 1)") from None
+
+
+def _may_be_ours(model: str, revision: str) -> bool:
+    """`numhg train` always saves a reply limit, so a cached model that has none costs no request."""
+    if cached(model, FORM_FILE, revision) or not is_cached(model, revision):
+        return True
+    settings = cached(model, "generation_config.json", revision)
+    return bool(settings and b"max_new_tokens" in settings.read_bytes())

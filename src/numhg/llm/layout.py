@@ -13,13 +13,20 @@ from numhg.errors import InputError
 from numhg.quantities import Article, Blank
 from numhg.quantities.lexicon import flat
 
-Layout = Literal["cot", "answer"]
+Layout = Literal["cot", "calculation", "answer"]
 
 SUMMARY = "Summary: math methods:"
 _ARTICLE, _QUESTION = "#Article\n", "\n#Question\n"
 _FILL, _WRITE = "Fill in the blank: ", "Write the headline."
 # What common chat templates mark turns with. A server would take these for the real thing.
 _MARKUP = re.compile(r"<\|[^\s<>]{1,40}\|>|</?s>|\[/?INST\]|<(?:start|end)_of_turn>|<extra_id_\d+>")
+# A teacher may word a step's title its own way.
+_TITLE = re.compile(
+    rf"^(?:(?:(?:step )?[1-3][.:)] |step [1-3] )?(?:{'|'.join(STEP_TITLES)})s?(?: ?[:.–—-] ?|$)|"
+    r"(?:identify|interpret|choos|select|analy[sz]|apply)\w* "
+    r"[a-z ]{0,45}(?:information|methods?|context) ?: ?)+",
+    re.I,
+)
 
 OPERATOR_GUIDE = (
     "The methods are Copy(12), Trans(twelve), Paraphrase(12,000,K), Round(1.25,1), Span(a name), "
@@ -42,7 +49,8 @@ def default_instruction(task: Task, layout: Layout) -> str:
     goal, answer = _GOALS[task]
     if layout == "answer":
         return f'{goal} Reply with "Answer:" and {answer}.'
-    return f"{goal} {OPERATOR_GUIDE} Reply in this form, with just {answer} as the answer:\n{REPLY_GUIDE}"
+    guide = REPLY_GUIDE if layout == "cot" else REPLY_GUIDE[REPLY_GUIDE.index(SUMMARY) :]
+    return f"{goal} {OPERATOR_GUIDE} Reply in this form, with just {answer} as the answer:\n{guide}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,10 +119,17 @@ def write_answer_target(answer: str) -> str:
     return as_text(f"Answer: {flat(answer)}")
 
 
+def write_calculation_target(calculations: Sequence[str], answer: str) -> str:
+    return as_text(f"{SUMMARY} {flat('; '.join(calculations)) or 'none'}\n{write_answer_target(answer)}")
+
+
+def untitled(step: str) -> str:
+    return _TITLE.sub("", flat(step))
+
+
 def write_reasoning(steps: Steps, calculations: Sequence[str], answer: str) -> str:
-    numbered = (f"{i + 1}. {STEP_TITLES[i]}: {flat(step)}" for i, step in enumerate(steps))
-    summary = f"{SUMMARY} {flat('; '.join(calculations)) or 'none'}"
-    return as_text("\n".join([*numbered, summary, write_answer_target(answer)]))
+    numbered = (f"{i + 1}. {STEP_TITLES[i]}: {untitled(step)}" for i, step in enumerate(steps))
+    return as_text("\n".join([*numbered, write_calculation_target(calculations, answer)]))
 
 
 def write_target(prompt: Prompt, steps: Steps, calculations: Sequence[str], answer: str) -> str:

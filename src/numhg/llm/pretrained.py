@@ -3,22 +3,35 @@
 from typing import Any
 
 import torch
-from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers import (
+    AutoConfig,
+    AutoModelForCausalLM,
+    AutoModelForSeq2SeqLM,
+    AutoTokenizer,
+    PreTrainedConfig,
+)
 
+from numhg.llm import chatglm
 from numhg.llm.layout import PromptForm
 from numhg.llm.tokens import Tokenizing
-from numhg.nn.hub import loading
+from numhg.nn.hub import loading, located
 
 
 class Pretrained:
     """A model's configuration and tokenizer. Its weights, which cost far more, load on request."""
 
     def __init__(self, name: str, revision: str = "main", *, trust_remote_code: bool = False) -> None:
-        self.name = name
+        self.name, self._place = name, located(name, revision)
         self._source: dict[str, Any] = {"revision": revision, "trust_remote_code": trust_remote_code}
         with loading(name):
-            self.config = AutoConfig.from_pretrained(name, **self._source)
-            self.tokenizer = AutoTokenizer.from_pretrained(name, **self._source)
+            stored = PreTrainedConfig.get_config_dict(self._place, revision=revision)[0]
+            self._is_chatglm = stored.get("model_type") == chatglm.MODEL_TYPE and not trust_remote_code
+            if self._is_chatglm:
+                self.tokenizer = chatglm.read_tokenizer(self._place, revision)
+                self.config: Any = chatglm.read_config(stored, self.tokenizer)
+            else:
+                self.config = AutoConfig.from_pretrained(self._place, **self._source)
+                self.tokenizer = AutoTokenizer.from_pretrained(self._place, **self._source)
 
     def tokenizing(self, form: PromptForm) -> Tokenizing:
         return Tokenizing(self.tokenizer, self.config, form)
@@ -27,4 +40,11 @@ class Pretrained:
         """Left to itself, Transformers keeps the stored dtype, in which small updates round to nothing."""
         kind = AutoModelForSeq2SeqLM if self.config.is_encoder_decoder else AutoModelForCausalLM
         with loading(self.name):
-            return kind.from_pretrained(self.name, dtype=dtype, **self._source, **options)
+            if self._is_chatglm:
+                model = chatglm.read_weights(
+                    self._place, self._source["revision"], self.config, dtype=dtype, **options
+                )
+            else:
+                model = kind.from_pretrained(self._place, dtype=dtype, **self._source, **options)
+        model.name_or_path = self.name  # an adapter records it as its base
+        return model

@@ -8,6 +8,7 @@ from itertools import accumulate
 from numhg.derive.explain import STEP_TITLES, Steps
 from numhg.derive.parse import MAX_CALCULATION_CHARS
 from numhg.derive.tree import OPERATORS
+from numhg.llm.layout import untitled
 from numhg.quantities import Blank, Quantity, read_quantities
 from numhg.quantities.lexicon import any_of, flat
 
@@ -45,7 +46,8 @@ _RESULT = re.compile(r"=|\b(?:gives|makes|equals|which is|so|totals?|totall?ing)
 _WORKING = re.compile(r"\d ?[+×*] ?\d|\d\b.{0,30} (?:plus|minus) \d")
 _SENTENCE_END = re.compile(r"\n|[.!?]\s")
 _TITLES = [
-    re.compile(rf"(?:(?:step )?{n}[.:)] ?)?{title}\b ?[:.-]?", re.I) for n, title in enumerate(STEP_TITLES, 1)
+    re.compile(rf"(?:(?:step )?{n}[.:)] ?)?{title}s?\b ?[:.-]?", re.I)
+    for n, title in enumerate(STEP_TITLES, 1)
 ]
 _NUMBERED = [re.compile(rf"(?:^|(?<=\s))(?:step {n}\b[.:)]?|{n}[.)](?=\s))", re.I) for n in (1, 2, 3)]
 
@@ -154,8 +156,10 @@ def _steps(text: str) -> Steps | None:
                 marks.append(mark)
         if len(marks) == 3:
             a, b, c = marks
-            steps = flat(text[a.end() : b.start()]), flat(text[b.end() : c.start()]), flat(text[c.end() :])
-            return steps if all(steps) else None
+            first, second, third = map(
+                untitled, (text[a.end() : b.start()], text[b.end() : c.start()], text[c.end() :])
+            )
+            return (first, second, third) if first and second and third else None
     return None
 
 

@@ -1,5 +1,6 @@
 """Public models: finding their files in a folder, in the Hugging Face cache, or on the hub."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,17 +11,48 @@ from numhg.quantities.lexicon import flat
 BASE_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 
+def cached(name: str, file: str, revision: str) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    try:
+        found = try_to_load_from_cache(name, file, revision=revision)
+    except ValueError:  # not a name that the hub could have
+        return None
+    return Path(found) if isinstance(found, str) else None
+
+
+def is_cached(name: str, revision: str) -> bool:
+    """Whether the cache has all that Transformers needs of a model. A download may have been cut short."""
+
+    def has(file: str) -> bool:
+        if index := cached(name, f"{file}.index.json", revision):
+            return all(map(has, set(json.loads(index.read_bytes())["weight_map"].values())))
+        return bool(cached(name, file, revision))
+
+    needs = (
+        ("config.json",),
+        ("tokenizer_config.json",),
+        ("tokenizer.json", "tokenizer.model", "spiece.model", "vocab.txt", "vocab.json"),
+        ("model.safetensors", "pytorch_model.bin"),
+    )
+    return all(any(map(has, files)) for files in needs)
+
+
+def located(name: str, revision: str = "main") -> str:
+    """A cached model's folder, or else its name. Given a name, Transformers always asks the hub."""
+    config = cached(name, "config.json", revision)
+    return str(config.parent) if config and not Path(name).exists() and is_cached(name, revision) else name
+
+
 def base_folder(name: str, revision: str) -> Path:
     """The folder that holds a base model's files. A model that is already cached costs no request."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub import hf_hub_download
 
     if Path(name).is_dir():
         return Path(name)
     try:
         paths = [
-            cached
-            if isinstance(cached := try_to_load_from_cache(name, file, revision=revision), str)
-            else hf_hub_download(name, file, revision=revision)
+            cached(name, file, revision) or hf_hub_download(name, file, revision=revision)
             for file in BASE_FILES
         ]
     except Exception as error:  # the hub's client raises its own errors and its HTTP library's
@@ -42,6 +74,8 @@ def by_hand(download: str) -> str:
 def loading(name: str) -> Iterator[None]:
     try:
         yield
+    except NumhgError:
+        raise
     except Exception as error:  # Transformers passes on its own errors, the hub's and each file format's
         cause, settings = flat(str(error))[:240], []
         if "trust_remote_code" in str(error):

@@ -10,23 +10,25 @@ from numhg.io.atomic import write_text
 from numhg.io.output import write_rows
 from numhg.io.tables import Row
 from numhg.llm.demonstrations import Demonstration, FileForm
-from numhg.llm.layout import Layout, Prompt, write_answer_target, write_target
+from numhg.llm.layout import Layout, Prompt, write_answer_target, write_calculation_target, write_target
 from numhg.paper.steps import Explained
 
 
-def demonstrate(source: Explained | Example, instruction: str) -> Demonstration:
-    """In the paper's layout; or, from a bare example, with the answer alone."""
+def demonstrate(source: Explained | Example, instruction: str, layout: Layout) -> Demonstration:
+    """A bare example can only be given the answer alone."""
     example = source if isinstance(source, Example) else source.example
     prompt = Prompt.of(instruction, example.article(), example.blank())
-    if isinstance(source, Example):
+    if isinstance(source, Example) or layout == "answer":
         return Demonstration(prompt, write_answer_target(example.answer))
+    if layout == "calculation":
+        return Demonstration(prompt, write_calculation_target(source.calculations, example.answer))
     return Demonstration(prompt, write_target(prompt, source.steps, source.calculations, example.answer))
 
 
 def demonstration(row: Row, layout: Layout, instruction: str) -> Demonstration | None:
-    """None for a row that the paper's layout cannot use, since it has no steps."""
+    """None for a row that only the answer layout can use, since it has no steps."""
     source = Example.of(row) if layout == "answer" else Explained.given(row)
-    return demonstrate(source, instruction) if source else None
+    return demonstrate(source, instruction, layout) if source else None
 
 
 def write_training_set(path: Path, rows: Sequence[Demonstration], form: FileForm) -> None:

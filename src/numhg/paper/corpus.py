@@ -82,7 +82,7 @@ def _from_labels(
             if given or data.layout == "answer":
                 found = demonstration(row, data.layout, instruction)
             else:
-                found = demonstrate(Case.of(example).worded(), instruction)
+                found = demonstrate(Case.of(example).worded(), instruction, data.layout)
         except InputError as error:
             dropped[error.kind if isinstance(error, LabelError) else "bad row"] += 1
             continue

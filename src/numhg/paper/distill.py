@@ -99,15 +99,18 @@ class FreeTeacher:
 
 
 class ModelTeacher:
-    """A reply that fails is asked for again with the reason. One that was cut or empty is no verdict."""
+    """A reply that fails is asked for again with the reason. One that was cut or empty is no verdict.
 
-    def __init__(self, plan: Teacher, task: Task) -> None:
+    A `final` teacher gives the same steps on every run: it does not go back to the rows that failed.
+    """
+
+    def __init__(self, plan: Teacher, task: Task, *, final: bool = False) -> None:
         limit = plan.max_tokens or MAX_TOKENS
         form = PromptForm(task=task, instruction=teacher_instruction(task), max_reply_tokens=limit)
         options = ServerOptions(plan.extra, fixed_limit=bool(plan.max_tokens))
         self.model = LanguageModel(plan.model, task, plan.base_url, form, plan.concurrency, options=options)
         self.name = Path(plan.model).name if Path(plan.model).is_dir() else plan.model
-        self.plan, self.attempts = plan, plan.attempts
+        self.plan, self.attempts, self.final = plan, plan.attempts, final
 
     def batch(self, columns: Columns) -> Batch:
         # The address, wording and token limit are left out: changing one must not make anyone pay twice.
@@ -118,7 +121,9 @@ class ModelTeacher:
 
     def _is_settled(self, result: Record) -> bool:
         """A row that was set aside is asked for again only if it is now allowed more attempts."""
-        return "error" not in result and result.get("attempts", self.attempts) >= self.attempts
+        return (self.final or "error" not in result) and result.get(
+            "attempts", self.attempts
+        ) >= self.attempts
 
     def prompt(self, case: Case, fault: str = "") -> Prompt:
         asked = Prompt.of(self.model.form.instruction, case.article, case.blank)

@@ -3,8 +3,7 @@
 from typing import Any
 
 import torch
-from datasets import Dataset
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 from transformers import DataCollatorForSeq2Seq, Trainer, TrainingArguments
 from trl.trainer.dpo_config import DPOConfig
@@ -12,7 +11,7 @@ from trl.trainer.dpo_trainer import DPOTrainer
 
 from numhg.llm.tokens import Tokenizing
 from numhg.paper.recipe import Preference
-from numhg.paper.trainers import UNLABELLED, TokenRow
+from numhg.paper.trainers import UNLABELLED, TokenRow, data_arguments, one_device
 
 
 def preference_trainer(
@@ -24,15 +23,12 @@ def preference_trainer(
     plan: Preference,
 ) -> Trainer:
     """The `reference` is handed over, since TRL would load one from wherever the model's config points."""
-    train, validation = map(Dataset.from_list, rows)
-    shared: dict[str, Any] = {
-        "train_dataset": train,
-        "eval_dataset": validation,
-        "processing_class": tokens.tokenizer,
-    }
+    shared = data_arguments(tokens, *rows)
     if tokens.seq2seq:
         arguments = TrainingArguments(**settings, remove_unused_columns=False, label_names=["labels"])
-        return _Seq2SeqDpo(model, reference, plan, args=arguments, data_collator=_Pairs(tokens), **shared)
+        return _Seq2SeqDpo(
+            model, reference, plan, args=one_device(arguments), data_collator=_Pairs(tokens), **shared
+        )
     config = DPOConfig(
         **settings,
         beta=plan.beta,
@@ -41,7 +37,7 @@ def preference_trainer(
         max_length=None,
         pad_to_multiple_of=None,
     )
-    return _TokenizedDpo(model, reference, config, **shared)
+    return _TokenizedDpo(model, reference, one_device(config), **shared)
 
 
 class _TokenizedDpo(DPOTrainer):
@@ -70,9 +66,14 @@ class _Seq2SeqDpo(Trainer):
         super().__init__(model, **options)
         self.reference, self.plan = reference.to(self.args.device).eval(), plan
         self.model_accepts_loss_kwargs = False  # so that the trainer averages over accumulated batches
+        # Dropout would set the model apart from its reference. `eval` would also stop checkpointing.
+        for module in model.modules():
+            if isinstance(module, nn.Dropout):
+                module.p = 0.0
+            elif isinstance(getattr(module, "dropout", None), float):
+                module.dropout = 0.0
 
     def compute_loss(self, model: Any, inputs: Any, return_outputs: bool = False, *_: Any, **__: Any) -> Any:
-        model.eval()  # dropout would set the model apart from its reference
         ours = _log_probabilities(model, inputs)
         with torch.no_grad(), self.accelerator.autocast():
             theirs = _log_probabilities(self.reference, inputs)

@@ -1,13 +1,14 @@
 """Fine-tune a language model from a recipe, all its weights or an adapter, and save it ready for use."""
 
+import ctypes
 import logging
+import platform
 import shutil
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 import torch
-from accelerate import PartialState
 from peft import LoraConfig, PeftModel, get_peft_model
 from transformers import Trainer, set_seed
 
@@ -20,6 +21,7 @@ from numhg.llm.pretrained import Pretrained
 from numhg.llm.tokens import Tokenizing
 from numhg.nn.device import on_gpu
 from numhg.paper import trainers
+from numhg.paper.checkpoints import Thinning, check_disk
 from numhg.paper.corpus import read_corpus
 from numhg.paper.dpo import preference_trainer
 from numhg.paper.recipe import ModelRecipe
@@ -29,6 +31,7 @@ from numhg.training.runs import Run, last_checkpoint, occupied, remove_checkpoin
 log = logging.getLogger(__name__)
 
 ADAPTER_FOLDER = "adapter"
+_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # from malloc.h
 
 
 def finetune(recipe: ModelRecipe, data: Path, output: Path) -> Run:
@@ -36,7 +39,8 @@ def finetune(recipe: ModelRecipe, data: Path, output: Path) -> Run:
     run = Run.planned(recipe.for_training(), data)
     if (earlier := run.found_in(output)) and earlier.results:
         raise occupied(output, "this run, finished")
-    state = PartialState(cpu=not on_gpu())
+    state = trainers.processes()
+    _reuse_freed_memory()
     trainers.batching(recipe, state.num_processes)
     corpus = read_corpus(data, recipe.data, recipe.seed)
     form = _form(recipe, corpus, data)
@@ -55,7 +59,13 @@ def finetune(recipe: ModelRecipe, data: Path, output: Path) -> Run:
         if state.is_main_process:
             log.info("%s: %s", data.name, counts)
             run.save(output)
-        model, settings = _trainable(recipe, source, tokens), trainers.arguments(recipe, len(train), output)
+        model, sharded = (
+            _trainable(recipe, source, tokens),
+            trainers.is_sharded(recipe, seq2seq=tokens.seq2seq),
+        )
+        if state.is_main_process:
+            check_disk(model, output, sharded=sharded)
+        settings = trainers.arguments(recipe, len(train), output, sharded=sharded)
         if recipe.kind == "dpo":
             reference = source.weights(model.dtype)
             trainer = preference_trainer(
@@ -64,6 +74,7 @@ def finetune(recipe: ModelRecipe, data: Path, output: Path) -> Run:
         else:
             trainer = trainers.supervised_trainer(model, tokens, train, validation, settings)
         report_in_lines(trainer)
+        trainer.add_callback(Thinning())
         if checkpoint := last_checkpoint(output):
             log.info("going on from %s", checkpoint.name)
         metrics = trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None).metrics
@@ -72,9 +83,8 @@ def finetune(recipe: ModelRecipe, data: Path, output: Path) -> Run:
             if recipe.lora:
                 _save_merged(source, tokens, output)
             write_text(output / FORM_FILE, form.model_dump_json(indent=1) + "\n")
-            for weights in output.rglob(
-                "*.safetensors"
-            ):  # written for their owner alone, which a server is not
+            # They are written for their owner alone, which a server is not.
+            for weights in output.rglob("*.safetensors"):
                 shutil.copymode(output / FORM_FILE, weights)
             plot_losses(trainer.state.log_history, output / "loss.png")
             rows = {"train": len(train), "validation": len(validation), "dropped": dict(dropped)}
@@ -93,12 +103,26 @@ def finetune(recipe: ModelRecipe, data: Path, output: Path) -> Run:
     return run
 
 
+def _reuse_freed_memory() -> None:
+    """glibc hands each large tensor's pages back to the kernel, which must zero them again at the next step.
+
+    On a processor that is nearly a third of a step's time.
+    """
+    if not on_gpu() and platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_MMAP_MAX, 0)
+        ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)
+
+
 def _form(recipe: ModelRecipe, corpus: Corpus, data: Path) -> PromptForm:
     """DPO keeps the limits that its model was fine-tuned with."""
     if {bool(row.rejected) for row in corpus.train + corpus.validation} != {recipe.kind == "dpo"}:
         needed = "pairs from `numhg prefer`" if recipe.kind == "dpo" else "rows that are not preference pairs"
         raise InputError(f"{data}: a {recipe.kind} recipe needs {needed}")
-    learned = read_prompt_form(recipe.model.name, hub=True) if recipe.kind == "dpo" else None
+    learned = (
+        read_prompt_form(recipe.model.name, hub=True, revision=recipe.model.revision)
+        if recipe.kind == "dpo"
+        else None
+    )
     limits = learned.model_dump(include={"max_prompt_tokens", "max_reply_tokens"}) if learned else {}
     return corpus.form.model_copy(update=limits)
 

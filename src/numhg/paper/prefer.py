@@ -14,7 +14,7 @@ from numhg.jobs.check import Checker
 from numhg.jobs.generated import read_fill
 from numhg.llm.demonstrations import Demonstration
 from numhg.llm.language_model import LanguageModel
-from numhg.llm.layout import PromptForm
+from numhg.llm.layout import SUMMARY, PromptForm
 from numhg.llm.replies import read_reply
 from numhg.paper.build import demonstrate, demonstration
 from numhg.paper.distill import Case
@@ -45,7 +45,7 @@ def preference_pairs(
 def _pair(row: Row, replies: list[str], form: PromptForm) -> Demonstration | str:
     """The chosen reply is the model's own where it has a sound one, so that the two differ in little else."""
     example = Example.of(row)
-    worded = demonstrate(Case.of(example).worded(), form.instruction)
+    worded = demonstrate(Case.of(example).worded(), form.instruction, form.layout)
     reference = demonstration(row, form.layout, form.instruction) or worded
     verdicts = list(zip(replies, _soundness(example, replies), strict=True))
     if (rejected := next((reply for reply, sound in verdicts if not sound), None)) is None:
@@ -71,4 +71,6 @@ def _soundness(example: Example, replies: list[str]) -> Iterator[bool]:
 
 
 def _is_laid_out(reply: str, form: PromptForm) -> bool:
+    if form.layout == "calculation":
+        return reply.startswith(SUMMARY) and bool(read_reply(reply).calculations)
     return reply.startswith("Answer:") if form.layout == "answer" else read_reply(reply).is_whole

@@ -2,11 +2,20 @@
 
 import re
 from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from packaging.specifiers import SpecifierSet
-from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
 
 from numhg.dataset.example import Task
 from numhg.errors import InputError
@@ -14,8 +23,33 @@ from numhg.llm.generator import CONCURRENCY, MAX_SAMPLES, checked_address, check
 from numhg.llm.layout import Layout, checked_instruction
 from numhg.training.recipe import Recipe, Section, Share, read_table, validated
 
-Arm = Literal["prompt", "answer", "cot", "executed", "voted", "dpo"]
+Arm = Literal["prompt", "answer", "calculation", "constrained", "cot", "executed", "voted", "dpo"]
 Samples = Annotated[int, Field(ge=1, le=MAX_SAMPLES)]
+
+
+class ArmKind(NamedTuple):
+    """`layout` is what its model was trained on. Unless `executed`, an answer is scored as it was stated."""
+
+    title: str
+    layout: Layout | None
+    executed: bool = False
+    blanks_only: bool = False
+
+
+ARMS: dict[Arm, ArmKind] = {
+    "prompt": ArmKind("prompt only", None),
+    "answer": ArmKind("answer-only SFT", "answer"),
+    "calculation": ArmKind("calculation SFT", "calculation", executed=True),
+    "constrained": ArmKind("calculation SFT, constrained", "calculation", executed=True, blanks_only=True),
+    "cot": ArmKind("CoT SFT", "cot"),
+    "executed": ArmKind("CoT SFT, executed", "cot", executed=True, blanks_only=True),
+    "voted": ArmKind("CoT SFT, executed, voted", "cot", executed=True, blanks_only=True),
+    "dpo": ArmKind("CoT SFT and DPO", "cot", executed=True),
+}
+DEV_FILES: dict[Task, str] = {
+    "fill": "Dev_Numerical_Reasoning.json",
+    "headline": "Dev_Headline_Generation.json",
+}
 
 
 class Model(Section):
@@ -47,6 +81,11 @@ class ModelData(Section):
     max_reply_tokens: Annotated[int, Field(ge=8)] = 512
 
 
+def _as_list(value: object) -> object:
+    """The trainer takes one name, or "none", as well as a list."""
+    return [] if value == "none" else [value] if isinstance(value, str) else value
+
+
 class Training(Section):
     """`batch_size` counts a step's rows on all devices; `device_batch_size` is the most that one holds."""
 
@@ -60,6 +99,7 @@ class Training(Section):
     precision: Literal["auto", "bf16", "fp32"] = "auto"
     activation_checkpointing: bool = False
     evaluations: PositiveInt = 10
+    report_to: Annotated[list[Literal["tensorboard", "wandb"]], BeforeValidator(_as_list)] = []
 
 
 class Lora(Section):
@@ -106,12 +146,17 @@ class Teacher(Section):
 
 
 class Comparison(Section):
-    """`models` are more base models to put through the same arms; `servers` are only prompted."""
+    """`models` are more base models to put through the same arms; `servers` are only prompted.
+
+    Each arm is trained once for each of `seeds`. The recipe's own seed picks the test rows and the teacher's.
+    """
 
     arms: Annotated[list[Arm], Field(min_length=1)] = ["prompt", "answer", "cot", "executed"]
     models: list[str] = []
     servers: list[Served] = []
-    test: list[str] = ["Dev_Numerical_Reasoning.json"]
+    seeds: list[Annotated[int, Field(ge=0, lt=2**32)]] = []
+    teacher: Teacher | None = None
+    test: list[str] = []
     test_rows: PositiveInt | None = None
     leave_out_seen: bool = False
     samples: Samples = 5
@@ -131,7 +176,8 @@ class ModelRecipe(Recipe):
         loss = Preference(
             **self.preference.model_dump(include={"beta", "sft_weight"} if self.kind == "dpo" else set())
         )
-        return self.model_copy(update={"preference": loss, "experiment": Comparison()})
+        training = self.training.model_copy(update={"report_to": []})
+        return self.model_copy(update={"training": training, "preference": loss, "experiment": Comparison()})
 
     def for_preference(self, model: str) -> Self:
         """The DPO stage that follows this recipe: one epoch, by default at a tenth of its learning rate."""
@@ -151,6 +197,8 @@ def read_recipe(path: Path, model: str | None = None, *, trust_remote_code: bool
     recipe = validated(ModelRecipe, read_table(path) | ({"model": {"name": model}} if model else {}), path)
     if fault := _obstacle(recipe.model):
         raise InputError(f"{path}: {fault}")
+    if absent := [name for name in recipe.training.report_to if not find_spec(name)]:
+        raise InputError(f"{path}: training.report_to: {absent[0]} is not installed: pip install {absent[0]}")
     if recipe.model.remote_code and not trust_remote_code:
         cause = f"model.remote_code: {recipe.model.name} runs code of its own, which needs your leave"
         raise InputError(cause, settings=["trust_remote_code"]).at(path)

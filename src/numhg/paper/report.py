@@ -1,107 +1,189 @@
-"""Score the arms, and write the table, the chart and the record."""
+"""Score the arms, test each against its model's baseline, and write the table, the chart and the record."""
 
 import json
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from statistics import fmean, stdev
+from typing import Any
 
-from numhg.dataset.example import Example
-from numhg.derive.tree import OPERATORS
-from numhg.evaluation import filling
-from numhg.evaluation.scores import Score
+from numhg.dataset.example import Example, Task
+from numhg.evaluation import filling, headlines
+from numhg.evaluation.scores import PAIRED_TEST, Score, Scored, shown_p
 from numhg.io.atomic import write_text
 from numhg.io.output import Record, write_rows
 from numhg.io.tables import Row
 from numhg.jobs.generated import decide
 from numhg.jobs.results import as_record
-from numhg.llm.replies import read_number, read_reply
-from numhg.paper.recipe import Arm
+from numhg.llm.generator import Reply
+from numhg.llm.replies import read_headline, read_number, read_reply
+from numhg.paper.recipe import ARMS, Arm
 from numhg.paper.sampling import replies_in
 from numhg.training.runs import Run
-
-ARM_NAMES: dict[Arm, str] = {
-    "prompt": "prompt only",
-    "answer": "answer-only SFT",
-    "cot": "CoT SFT",
-    "executed": "CoT SFT, executed",
-    "voted": "CoT SFT, executed, voted",
-    "dpo": "CoT SFT and DPO, executed",
-}
-_AS_STATED = ("prompt", "answer", "cot")  # scored as the paper scored them
 
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """`parsed` is the per cent of greedy replies that have an answer and, in a CoT arm, the whole layout.
+    """`parsed` is the per cent of greedy replies that have an answer and the arm's whole layout.
 
-    `failed` counts the rows that a server did not answer, which are scored as wrong.
+    `failed` counts the rows that a server did not answer, which are scored as wrong. An untrained arm has
+    no `seed`.
     """
 
     model: str
     arm: Arm
+    seed: int | None
     parsed: float
     failed: int
-    report: filling.Report
+    scored: Scored[Any]
+
+    @property
+    def accuracy(self) -> Score:
+        report = self.scored.report
+        found: Score = report.overall if isinstance(report, filling.Report) else report.numeral
+        return found
 
 
-def score(model: str, arm: Arm, results: Sequence[tuple[Row, Record]], gold: Path, output: Path) -> Outcome:
-    """Write an arm's predictions, as `numhg fill` would, and evaluate them."""
-    records, parsed = [], 0
+def score(
+    system: tuple[str, Arm, int | None],
+    task: Task,
+    results: Sequence[tuple[Row, Record]],
+    gold: Path,
+    output: Path,
+) -> Outcome:
+    """Write the predictions of a model, arm and seed, and evaluate them. Headlines stand as they came."""
+    arm, records, parsed = system[1], [], 0
     for row, result in results:
-        (article, blank), replies = Example.of(row).read(), replies_in(result)
-        fill = decide(replies if arm == "voted" else replies[:1], article, blank, raw=arm in _AS_STATED)
-        records.append({"masked headline": row.text("masked headline")} | as_record(fill))
-        laid_out = arm in ("prompt", "answer") or read_reply(replies[0].text).is_whole
-        parsed += laid_out and bool(read_number(replies[0].text, blank))
+        replies = replies_in(result)
+        record, answered = _filled(arm, row, replies) if task == "fill" else _written(replies[0])
+        records.append(record)
+        parsed += answered and _is_laid_out(arm, replies[0].text, task)
     write_rows(output, lambda: records)
+    scored: Scored[Any] = (
+        filling.evaluate(gold, output, 0)
+        if task == "fill"
+        else headlines.evaluate(headlines.read_gold(gold), [record["headline"] for record in records], {})
+    )
     failed = sum("error" in result for _, result in results)
-    return Outcome(
-        model, arm, round(100 * parsed / len(records), 2), failed, filling.evaluate(gold, output, 0).report
+    return Outcome(*system, round(100 * parsed / len(records), 2), failed, scored)
+
+
+def _filled(arm: Arm, row: Row, replies: list[Reply]) -> tuple[Record, bool]:
+    article, blank = Example.of(row).read()
+    fill = decide(replies if arm == "voted" else replies[:1], article, blank, raw=not ARMS[arm].executed)
+    record = {"masked headline": row.text("masked headline")} | as_record(fill)
+    return record, bool(read_number(replies[0].text, blank))
+
+
+def _written(reply: Reply) -> tuple[Record, bool]:
+    headline = read_headline(reply.text)
+    return {"headline": headline, "reply": reply.text}, bool(headline)
+
+
+def _is_laid_out(arm: Arm, reply: str, task: Task) -> bool:
+    """A headline with no number has no calculation."""
+    reading, layout = read_reply(reply), ARMS[arm].layout
+    calculated = bool(reading.calculations) or task == "headline"
+    return layout in (None, "answer") or bool(
+        calculated and reading.stated and (reading.steps or layout != "cot")
     )
 
 
+def _baseline(outcome: Outcome, outcomes: Sequence[Outcome]) -> Outcome:
+    """Its model's answer-only arm of the same seed, or else first arm; for a lone arm, the first model's."""
+    peers = [other for other in outcomes if other.model == outcome.model]
+    if len(peers) == 1:
+        peers = [other for other in outcomes if other.model == outcomes[0].model]
+    peers = [other for other in peers if None in (other.seed, outcome.seed) or other.seed == outcome.seed]
+    return next((other for other in peers if other.arm == "answer"), peers[0])
+
+
+def _p_value(outcome: Outcome, outcomes: Sequence[Outcome]) -> float | None:
+    base = _baseline(outcome, outcomes)
+    return None if base is outcome else next(iter(outcome.scored.p_values(base.scored).values()))
+
+
+def _spread(outcomes: Sequence[Outcome]) -> list[Record]:
+    """Of each arm that was trained with several seeds. The deviation is the sample's."""
+    runs = defaultdict(list)
+    for outcome in outcomes:
+        runs[outcome.model, outcome.arm].append(outcome.accuracy.accuracy)
+    return [
+        {"model": model, "arm": arm, "seeds": len(found)}
+        | {name: round(of(found), 2) for name, of in _SUMMARIES.items()}
+        for (model, arm), found in runs.items()
+        if len(found) > 1
+    ]
+
+
+_SUMMARIES: dict[str, Any] = {"mean": fmean, "deviation": stdev, "lowest": min, "highest": max}
+
+
 def tables(outcomes: Sequence[Outcome]) -> str:
-    """In Markdown: the arms, then their accuracy by the labelled calculation's operators."""
+    """In Markdown: the arms, their spread over seeds, and their accuracy by the label's operators."""
 
     def cell(found: Score | None) -> str:
         return f"{100 * found.right / found.rows:.1f}" if found else ""
 
-    first = outcomes[0].report
-    operators = [name for name in OPERATORS if name in first.operators]
-    arms = [["Model", "Arm", "Accuracy", "95% interval", "Copy", "Reasoning", "Parsed"]]
-    by_operator = [["Model", "Arm", *(f"{name} ({first.operators[name].rows})" for name in operators)]]
+    arms, by_operator, spread = [], [], _spread(outcomes)
     for outcome in outcomes:
-        report, label = outcome.report, [outcome.model, ARM_NAMES[outcome.arm]]
-        interval = f"{report.overall.low:.1f} to {report.overall.high:.1f}"
-        arms.append(
-            [
-                *label,
-                cell(report.overall),
-                interval,
-                cell(report.copy),
-                cell(report.reasoning),
-                f"{outcome.parsed:.1f}",
-            ]
-        )
-        by_operator.append([*label, *(cell(report.operators[name]) for name in operators)])
-    method = f"{first.overall.rows:,} rows; {first.method}.\n"
-    return "\n".join([_markdown(arms), *([_markdown(by_operator)] if operators else []), method])
+        report, accuracy = outcome.scored.report, outcome.accuracy
+        label = {"Model": outcome.model, "Arm": ARMS[outcome.arm].title}
+        label |= {"Seed": "" if outcome.seed is None else str(outcome.seed)} if spread else {}
+        figures = {
+            "Accuracy": cell(accuracy),
+            "95% interval": f"{accuracy.low:.1f} to {accuracy.high:.1f}",
+            "p": shown_p(_p_value(outcome, outcomes)),
+            "Copy": cell(report.copy),
+            "Reasoning": cell(report.reasoning),
+            "Parsed": f"{outcome.parsed:.1f}",
+        }
+        if isinstance(report, headlines.Report):
+            figures |= {name: f"{mean.mean:.1f}" for name, mean in report.means.items()}
+        elif operators := {f"{name} ({found.rows})": cell(found) for name, found in report.operators.items()}:
+            by_operator.append(label | operators)
+        arms.append(label | figures)
+    over_seeds = [
+        {"Model": row["model"], "Arm": ARMS[row["arm"]].title, "Seeds": str(row["seeds"])}
+        | {name.capitalize(): f"{row[name]:.1f}" for name in _SUMMARIES}
+        for row in spread
+    ]
+    first = outcomes[0]
+    method = (
+        filling.METHOD if isinstance(first.scored.report, filling.Report) else headlines.METHODS["numeral"]
+    )
+    note = (
+        f"{first.accuracy.rows:,} rows; {method}. "
+        f"p is against the answer-only arm, or else the first: {PAIRED_TEST}.\n"
+    )
+    return "\n".join([*map(_markdown, filter(None, (arms, over_seeds, by_operator))), note])
 
 
-def _markdown(rows: list[list[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = [rows[0], ["-" * width for width in widths], *rows[1:]]
+def _markdown(rows: list[dict[str, str]]) -> str:
+    names = [name for name in rows[0] if any(row[name] for row in rows)]
+    widths = [max(3, len(name), *(len(row[name]) for row in rows)) for name in names]
+    lines = [names, ["-" * width for width in widths], *([row[name] for name in names] for row in rows)]
     return "".join(f"| {' | '.join(map(str.ljust, line, widths))} |\n" for line in lines)
 
 
 def write_report(outcomes: Sequence[Outcome], run: Run, folder: Path) -> None:
-    from matplotlib.figure import Figure
-
-    record = run.model_dump() | {"results": list(map(asdict, outcomes))}
+    results = [
+        {name: getattr(outcome, name) for name in ("model", "arm", "seed", "parsed", "failed")}
+        | {"p_value": _p_value(outcome, outcomes), "report": asdict(outcome.scored.report)}
+        for outcome in outcomes
+    ]
+    record = run.model_dump() | {"results": results, "spread": _spread(outcomes)}
     write_text(folder / "results.json", json.dumps(record, indent=1) + "\n")
     write_text(folder / "results.md", tables(outcomes))
+    _chart(outcomes, folder / "results.png")
 
-    scores, models = [o.report.overall for o in outcomes], list(dict.fromkeys(o.model for o in outcomes))
+
+def _chart(outcomes: Sequence[Outcome], path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    scores, models = [o.accuracy for o in outcomes], list(dict.fromkeys(o.model for o in outcomes))
+    several = len({o.seed for o in outcomes} - {None}) > 1
     figure = Figure(figsize=(8, 1 + 0.4 * len(outcomes)), layout="constrained")
     axes = figure.subplots()
     axes.barh(
@@ -109,9 +191,13 @@ def write_report(outcomes: Sequence[Outcome], run: Run, folder: Path) -> None:
         [s.accuracy for s in scores],
         xerr=[[s.accuracy - s.low for s in scores], [s.high - s.accuracy for s in scores]],
         color=[f"C{models.index(o.model)}" for o in outcomes],
-        tick_label=[f"{o.model.rpartition('/')[2]}: {ARM_NAMES[o.arm]}" for o in outcomes],
+        tick_label=[
+            f"{o.model.rpartition('/')[2]}: {ARMS[o.arm].title}"
+            + f", seed {o.seed}" * (several and o.seed is not None)
+            for o in outcomes
+        ],
         capsize=3,
     )
     axes.set(xlim=(0, 100), xlabel="accuracy, with its 95% interval")
     axes.invert_yaxis()
-    figure.savefig(folder / "results.png", dpi=120)
+    figure.savefig(path, dpi=120)

@@ -13,22 +13,30 @@ from numhg.jobs.batch import Batch, in_chunks
 from numhg.llm.generator import Reply
 from numhg.llm.language_model import LanguageModel
 from numhg.llm.layout import Prompt
+from numhg.paper.allowed import allowed_replies
 
 
-def sampling_batch(model: LanguageModel, columns: Columns, samples: int) -> Batch:
-    """The model sees no label."""
+def sampling_batch(
+    model: LanguageModel, columns: Columns, samples: int, *, constrained: bool = False
+) -> Batch:
+    """The model sees no label. If `constrained`, it keeps to the calculations that the article allows."""
 
-    def read(row: Row) -> Prompt:
+    def read(row: Row) -> tuple[Prompt, tuple[str, ...]]:
         example = Example.of(row)
-        return Prompt.of(model.form.instruction, example.article(), example.blank())
+        article, blank = example.article(), example.blank()
+        allowed = allowed_replies(article, blank) if constrained and blank else ()
+        return Prompt.of(model.form.instruction, article, blank), allowed
+
+    def ask(asked: Sequence[tuple[Prompt, tuple[str, ...]]]) -> list[list[Reply]]:
+        return model.sample([prompt for prompt, _ in asked], samples, [allowed for _, allowed in asked])
 
     def do(rows: Sequence[Row]) -> list[Record]:
         return [
             {"error": str(replies)} if isinstance(replies, NumhgError) else _record(replies)
-            for replies in solve_each(rows, read, lambda prompts: model.sample(prompts, samples))
+            for replies in solve_each(rows, read, ask)
         ]
 
-    settings = {"model": model.identity, "samples": samples}
+    settings = {"model": model.identity, "samples": samples} | ({"constrained": True} if constrained else {})
     return Batch(
         columns, ("replies",), settings, in_chunks(do, model.rows_at_once, model.workers), costly=True
     )

@@ -6,8 +6,9 @@ Rows are tokenized here, not by TRL, which would cut a long row's answer off fir
 import math
 from collections import Counter
 from collections.abc import Sequence
+from datetime import timedelta
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from accelerate import PartialState
 from datasets import Dataset
@@ -20,12 +21,22 @@ from numhg.llm.demonstrations import Demonstration
 from numhg.llm.layout import Prompt
 from numhg.llm.replies import read_reply
 from numhg.llm.tokens import Tokenizing
-from numhg.nn.device import has_fast_bf16, on_gpu
+from numhg.nn.device import device, has_fast_bf16, on_gpu
 from numhg.paper.recipe import ModelRecipe
 from numhg.quantities import read_quantities
 
 UNLABELLED = -100
 TokenRow = dict[str, list[int]]
+Arguments = TypeVar("Arguments", bound=TrainingArguments)
+# The others wait while the first process asks a teacher, or writes a checkpoint. NCCL allows ten minutes.
+_PATIENCE = timedelta(hours=24)
+
+
+def processes() -> PartialState:
+    """The first call joins those that a launcher started, and so fixes how long they wait for each other."""
+    if device() not in ("cpu", "cuda", "cuda:0"):
+        raise InputError("the trainer takes the first GPU that it sees: choose one with CUDA_VISIBLE_DEVICES")
+    return PartialState(cpu=not on_gpu(), timeout=_PATIENCE)
 
 
 def token_rows(rows: Sequence[Demonstration], tokens: Tokenizing, dropped: Counter[str]) -> list[TokenRow]:
@@ -61,27 +72,33 @@ def uses_bf16(recipe: ModelRecipe) -> bool:
     return has_fast_bf16() if recipe.training.precision == "auto" else recipe.training.precision == "bf16"
 
 
-def batching(recipe: ModelRecipe, processes: int) -> tuple[int, int]:
+def batching(recipe: ModelRecipe, count: int) -> tuple[int, int]:
     """The rows that a device takes at once, and the passes in a step, which make up the recipe's batch."""
     plan = recipe.training
-    if plan.batch_size % processes:
-        raise InputError(
-            f"training.batch_size: {plan.batch_size} rows cannot be shared by {processes} processes"
-        )
-    share = plan.batch_size // processes
+    if plan.batch_size % count:
+        raise InputError(f"training.batch_size: {plan.batch_size} rows cannot be shared by {count} processes")
+    share = plan.batch_size // count
     at_once = max(size for size in range(1, plan.device_batch_size + 1) if share % size == 0)
     return at_once, share // at_once
 
 
-def arguments(recipe: ModelRecipe, rows: int, output: Path) -> dict[str, Any]:
+def is_sharded(recipe: ModelRecipe, *, seq2seq: bool) -> bool:
+    """Accelerate shards only across GPUs. It would also put T5's shared embedding in two of FSDP's groups."""
+    return bool(on_gpu() and processes().num_processes > 1 and not recipe.lora and not seq2seq)
+
+
+def one_device(arguments: Arguments) -> Arguments:
+    """With several GPUs and no launcher, the trainer would give each a whole batch, under DataParallel."""
+    arguments._n_gpu = min(arguments.n_gpu, 1)
+    return arguments
+
+
+def arguments(recipe: ModelRecipe, rows: int, output: Path, *, sharded: bool = False) -> dict[str, Any]:
     """The settings that all the trainers share."""
     plan, gpu = recipe.training, on_gpu()
-    processes = PartialState(cpu=not gpu).num_processes
-    at_once, passes = batching(recipe, processes)
+    at_once, passes = batching(recipe, processes().num_processes)
     steps = math.ceil(math.ceil(rows / plan.batch_size) * plan.epochs)
     every = math.ceil(steps / plan.evaluations)
-    # Accelerate shards only across GPUs. Processes on a CPU each hold the whole model.
-    sharded = gpu and processes > 1 and not recipe.lora
     fsdp = {"fsdp": True, "fsdp_config": {"activation_checkpointing": plan.activation_checkpointing}}
     return (fsdp if sharded else {}) | {
         "output_dir": str(output),
@@ -99,15 +116,24 @@ def arguments(recipe: ModelRecipe, rows: int, output: Path) -> dict[str, Any]:
         "use_cpu": not gpu,
         "dataloader_pin_memory": gpu,
         "ddp_find_unused_parameters": False,
+        "ddp_timeout": int(_PATIENCE.total_seconds()),
         "eval_strategy": "steps",
         "eval_steps": every,
         "save_steps": every,
-        "save_total_limit": 2,
         "load_best_model_at_end": True,
         "prediction_loss_only": True,
         "logging_steps": max(1, min(steps // 50, 20)),
         "logging_nan_inf_filter": False,
-        "report_to": "none",
+        "report_to": plan.report_to,
+        "run_name": str(output),
+    }
+
+
+def data_arguments(tokens: Tokenizing, train: list[TokenRow], validation: list[TokenRow]) -> dict[str, Any]:
+    return {
+        "train_dataset": Dataset.from_list(train),
+        "eval_dataset": Dataset.from_list(validation),
+        "processing_class": tokens.tokenizer,
     }
 
 
@@ -118,18 +144,14 @@ def supervised_trainer(
     validation: list[TokenRow],
     settings: dict[str, Any],
 ) -> Trainer:
-    shared: dict[str, Any] = {
-        "train_dataset": Dataset.from_list(train),
-        "eval_dataset": Dataset.from_list(validation),
-        "processing_class": tokens.tokenizer,
-    }
+    shared = data_arguments(tokens, train, validation)
     if tokens.seq2seq:
         collator = DataCollatorForSeq2Seq(tokens.tokenizer)
-        return Trainer(model, TrainingArguments(**settings), collator, **shared)
+        return Trainer(model, one_device(TrainingArguments(**settings)), collator, **shared)
     config = SFTConfig(
         **settings,
         max_length=None,
         dataset_kwargs={"skip_prepare_dataset": True},
         pad_to_multiple_of=8 if on_gpu() else None,
     )
-    return SFTTrainer(model, config, **shared)
+    return SFTTrainer(model, one_device(config), **shared)
