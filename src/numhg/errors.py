@@ -60,6 +60,8 @@ class ColumnError(InputError):
         present = ", ".join(repr(column[:30]) for column in self.columns[:12]) or "none"
         super().__init__(
             f"columns {' and '.join(map(repr, candidates))} could each be {field!r}"
+            if len(candidates) > 1
+            else f"column {candidates[0]!r} may not be {field!r} (found {present})"
             if candidates
             else f"no {asked or field!r} column (found {present})"
         )

@@ -1,67 +1,166 @@
+import io
+import zipfile
+from datetime import date
+
 import docx
 import pytest
 
 from numhg import InputError
-from numhg.io.documents import read_document
-from support.news import CRASH
+from numhg.io.documents import documents_in, read_document
+from numhg.quantities.prose import prose_of
+from support.saved import word_file
+
+BODY = "A ferry sank on Friday, killing 17 people. Another 40 swam ashore."
+MORE = "The harbor master said that the crew had radioed for help, and that boats were sent out at once."
+W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 
 
-def test_text_keeps_its_line_ends_and_loses_its_byte_order_mark(tmp_path):
-    (path := tmp_path / "a.txt").write_bytes("One.\r\nTwo.".encode("utf-8-sig"))
-    assert read_document(path) == "One.\r\nTwo."
+@pytest.fixture
+def read(tmp_path):
+    def saved(name, content):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_document(tmp_path / name)
+
+    return saved
 
 
-def test_a_page_gives_its_article_without_its_headline_or_furniture(tmp_path):
-    (path := tmp_path / "a.html").write_text(
-        "<html><body><nav>Top 10</nav><script>var n = 77</script>"
-        f"<article><h1>Crash Kills 99</h1><p>{CRASH['news']}</p></article></body></html>"
-    )
-    assert read_document(path) == CRASH["news"]
+def evidence(document):
+    return prose_of(document.body).text
 
 
-def test_a_word_file_gives_its_paragraphs_and_tables(tmp_path):
-    document = docx.Document()
-    document.add_heading("Toll Is 99", 0)
-    document.add_paragraph("The toll rose.")
-    dead, count = document.add_table(1, 2).rows[0].cells
-    dead.text, count.text = "Dead", "12"
-    document.save(tmp_path / "a.docx")
-    assert read_document(tmp_path / "a.docx") == "The toll rose.\nDead\t12"
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", ["It cost £4m.\r\nThe mayor’s “no”.", "€5 – café", "It is 5°C, or ½ that."])
+def test_text_keeps_its_line_ends_in_any_encoding(read, text, encoding):
+    assert read("a.txt", text.encode(encoding)).body == text
+
+
+@pytest.mark.parametrize(
+    ("name", "opening", "line"),
+    [
+        ("a.md", "---\ndate: 2024-03-03T09:00:00Z\ntitle: 'Ferry: 19 lost'\n---\n# Ferry: 19 lost\n", 3),
+        ("a.md", "---\r\nTitle: Ferry: 19 lost\r\ndate: 2024-03-03\r\n---\r\n", 2),
+        ("a.txt", "+++\ndate = 2024-03-03\n\ntitle = 'Ferry: 19 lost'\n+++\n", 4),
+        ("a.md", "---\npub_date: March 3, 2024\n---\n\n### Ferry: *19* lost\n", 5),
+        ("a.html", "<meta name=date content=2024-03-03><title>Ferry: 19 lost | Post</title><body>\n"
+         "<h1>Post</h1>\n<h2>Ferry: 19 lost</h2><p>", 3),
+    ],
+)  # fmt: skip
+def test_a_document_gives_its_headline_with_its_line_and_its_date(read, name, opening, line):
+    story = read(name, opening + BODY)
+    assert (story.headline, story.line, story.date) == ("Ferry: 19 lost", line, date(2024, 3, 3))
+    assert evidence(story) == BODY
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "<script>var n = 31</script><nav>Top 31</nav><footer>31 Quay St</footer>",
+        "<p><s>It was 31.</s><strike>31</strike><del>31</del><!-- 31 --></p>",
+        "<p hidden>It was 31.</p><p style='visibility: hidden'>It was 31.</p><p class='sr-only'>31</p>",
+        "<style>article .was { text-decoration: line-through }</style><p class='was'>It was 31.</p>",
+        "<h2>31 were lost.</h2><div class='story-subtitle'>It was 31.</div>",
+        "<aside><p>A storm killed 31.</p></aside><div class='relatedBox'><p>A storm killed 31.</p></div>",
+        "<p><b>Read more:</b> <a href=/b>A storm killed 31.</a></p>",
+        "<h3>Related</h3><ul><li><a href=/b>Storm kills 31 in Ansel</a> A storm killed 31.</li></ul>",
+        "<div><h4><a href=/b>Storm hits the coast</a></h4><p>A storm killed 31.</p></div>",
+        "<article><a href=/b><h2>Storm hits</h2><p>A storm killed 31.</p></a></article>",
+    ],
+)
+@pytest.mark.parametrize("box", ["article", "div"])
+def test_a_page_gives_its_story_and_nothing_else(read, other, box):
+    story = read("a.html", f"<body><{box}><h1>Ferry Kills 19</h1><p>{BODY}</p>{other}<p>{MORE}</p></{box}>")
+    assert (story.headline, evidence(story)) == ("Ferry Kills 19", f"{BODY}\n{MORE}")
+
+
+def test_a_busy_page_that_marks_no_article_gives_its_main_text_and_no_warning(read, recwarn):
+    menu = "".join(f"<li><a href=/{i}>Page {i}</a></li>" for i in range(31))
+    text = f"<p>{BODY}</p><p>{MORE}</p><p>{MORE.replace('harbor master', 'mayor')}</p>"
+    story = read("a.html", f"<body><ul>{menu}</ul><div><h1>Ferry Kills 19</h1>{text}</div></body>")
+    assert evidence(story).startswith(f"{BODY}\n{MORE}") and "Page" not in story.body
+    assert story.headline == "Ferry Kills 19" and not recwarn.list
+
+
+def test_a_link_in_a_sentence_is_evidence_and_a_footnote_mark_joins_no_number(read):
+    text = '<a href=/b>A fire on the 21<sup>st</sup></a> killed 12<sup><a href="#n">3</a></sup> people.'
+    assert read("a.html", f"<p>{text}</p>").body == "A fire on the 21st killed 12³ people."
+
+
+def test_markdown_loses_what_is_struck_out_or_linked_alone(read):
+    text = f"# Ferry\n\n{BODY} ~~It was 31.~~\n\n- [Storm kills 31 in Ansel](/b)\n\n<!-- 31 -->\n{MORE}"
+    assert evidence(read("a.md", text)) == f"{BODY}\n{MORE}"
+
+
+def test_a_table_takes_its_scale_from_a_heading_in_every_format(read):
+    def build(document):
+        document.add_heading("Results", 0)
+        document.add_heading("In $ millions", 2)
+        for row, texts in zip(document.add_table(2, 2).rows, [("", "2024"), ("Sales", "80")], strict=True):
+            row.cells[0].text, row.cells[1].text = texts
+
+    page = "<h1>Results</h1><table><caption>In $ millions</caption><tr><td><td>2024<tr><td>Sales<td><p>80</table>"
+    markdown = "# Results\n\n## In $ millions\n\n| | 2024 |\n|-|-|\n| Sales | 80 |"
+    for name, content in (("a.docx", word_file(build)), ("a.html", page), ("a.md", markdown)):
+        assert evidence(read(name, content)).endswith("Sales: $80 million in 2024.")
+
+
+@pytest.mark.parametrize("style", ["Title", "Heading 3", None])
+def test_a_releases_title_is_found_under_its_labels(read, style):
+    def build(document):
+        document.add_paragraph().add_run("FOR IMMEDIATE RELEASE").bold = True
+        document.add_paragraph("Contact: Ida Brume, 555-0119")
+        document.add_paragraph(style=style).add_run("The ferry was carrying 19").bold = True
+        document.add_paragraph("All 19 were crew.", "Subtitle")
+        document.add_paragraph(BODY)
+
+    story = read("a.docx", word_file(build))
+    assert (story.headline, evidence(story)) == ("The ferry was carrying 19", BODY)
+
+
+def test_a_docx_is_read_with_its_changes_accepted_and_without_what_is_struck_or_hidden(read):
+    def build(document):
+        changed = (
+            f"<w:sdt {W}><w:sdtContent><w:p><w:r><w:t>$1</w:t></w:r>"
+            "<w:del><w:r><w:delText>7</w:delText></w:r></w:del>"
+            "<w:ins><w:r><w:t>8</w:t></w:r></w:ins><w:r><w:t>4,000</w:t></w:r></w:p></w:sdtContent></w:sdt>"
+        )
+        document.element.body.insert(0, docx.oxml.parse_xml(changed))
+        paragraph = document.add_paragraph("It had ")
+        for setting in ("strike", "double_strike", "hidden"):
+            setattr(paragraph.add_run("9").font, setting, True)
+        document.styles.add_style("Cut", docx.enum.style.WD_STYLE_TYPE.CHARACTER).font.strike = True
+        paragraph.add_run("9", "Cut")
+        paragraph.add_run("40").font.strike = False
+        paragraph.add_run("2").font.superscript = True
+        merged, beside, _ = document.add_table(1, 3).rows[0].cells
+        merged.merge(beside).text = "9 dead"
+
+    assert read("a.docx", word_file(build)).body.split() == ["$184,000", "It", "had", "40²", "9", "dead"]
+
+
+def packed(size):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/document.xml", b" " * size)
+    return file.getvalue()
 
 
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
         ("a.docx", b"no", "not a readable"),
-        ("a.txt", "12".encode("utf-16"), "UTF-8"),
+        ("a.docx", packed(21_000_000), "unpacked, it is 21 MB"),
+        ("a.txt", b"\x89PNG\0\0", "not text"),
         ("a.pdf", b"%PDF", "save"),
+        ("a.html", b"<p>It sank.</p>" * 14_000, "the limit is 100,000"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_what_cannot_be_read_says_why(tmp_path, name, content, cause):
-    (tmp_path / name).write_bytes(content)
-    with pytest.raises(InputError, match=cause):
-        read_document(tmp_path / name)
+def test_what_cannot_be_read_says_why(read, name, content, cause):
+    with pytest.raises(InputError, match=f"{name}: .*{cause}"):
+        read(name, content)
 
 
-def test_a_docx_is_read_with_its_tracked_changes_accepted(tmp_path):
-    document, space = (
-        docx.Document(),
-        'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"',
-    )
-    changed = (
-        f"<w:sdt {space}><w:sdtContent><w:p><w:r><w:t>$1</w:t></w:r>"
-        "<w:del><w:r><w:delText>7</w:delText></w:r></w:del>"
-        "<w:ins><w:r><w:t>8</w:t></w:r></w:ins><w:r><w:t>4,000</w:t></w:r></w:p></w:sdtContent></w:sdt>"
-    )
-    document.element.body.insert(0, docx.oxml.parse_xml(changed))
-    document.add_paragraph("It had 40").add_run("2").font.superscript = True
-    merged, beside, _ = document.add_table(1, 3).rows[0].cells
-    merged.merge(beside).text = "9 dead"
-    document.save(tmp_path / "a.docx")
-    assert read_document(tmp_path / "a.docx").split() == ["$184,000", "It", "had", "40²", "9", "dead"]
-
-
-def test_a_footnote_mark_does_not_join_a_number(tmp_path):
-    text = 'The fire, on the 21<sup>st</sup>, killed 12<sup><a href="#n">3</a></sup> people.'
-    (tmp_path / "a.html").write_text(f"<html><body><article><p>{text}</p></article></body></html>")
-    assert read_document(tmp_path / "a.html") == "The fire, on the 21st, killed 12³ people."
+def test_a_folder_gives_its_stories_in_order(tmp_path):
+    for name in ("b.md", "a/c.HTML", "a/~$d.docx", ".git/e.md", "node_modules/f.md", "g.png"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    assert [path.name for path in documents_in(tmp_path)] == ["b.md", "c.HTML"]

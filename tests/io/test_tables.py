@@ -70,7 +70,7 @@ def test_a_column_can_be_named(tmp_path):
         ("in.csv", b"story,cloze\na,b\n", "no 'news' column .*'story'"),
         ("in.csv", b"text,article,cloze\na,b,c\n", "could each be"),
         ("in.csv", b'news,cloze\na,b\n"c,d\n', "row 3: a quotation mark"),
-        ("in.csv", b"news,cloze\ncaf\xe9,b\n", "not UTF-8"),
+        ("in.csv", b"news,cloze\n\0\0,b\n", "not text"),
         ("in.csv", b"news,cloze\n", "no rows"),
         ("in.json", b'[{"news": ', "line 1: not valid JSON"),
         ("in.jsonl", b'{"story": "a"}\n', "line 1: no 'news' column"),

@@ -96,8 +96,10 @@ def test_an_export_has_its_title_checked_and_its_dates_can_be_passed_over(numhg,
     (tmp_path / "in.csv").write_text(
         f"Title,Summary,Body,Date\nBlast Kills 30,A bakery blew up.,{BLAST},03/04/2024\n"
     )
-    assert "--date-column none" in numhg("check", "in.csv").err
-    assert json.loads(numhg("check", "in.csv", "--date-column", "none").out)["suggestion"] == "Blast Kills 3"
+    assert "--headline-column" in numhg("check", "in.csv").err
+    titles = ("check", "in.csv", "--headline-column", "title")
+    assert "--date-column none" in numhg(*titles).err
+    assert json.loads(numhg(*titles, "--date-column", "none").out)["suggestion"] == "Blast Kills 3"
 
 
 def test_an_article_too_long_for_a_workbook_is_refused_before_the_work(numhg, tmp_path):

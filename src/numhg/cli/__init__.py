@@ -15,6 +15,7 @@ from numhg.cli import check, curate, data, distill, evaluate, experiment, fill, 
 from numhg.cli.terminal import Messages, say, worded
 from numhg.errors import NumhgError
 
+_CANNOT_WRITE = (errno.EPIPE, errno.ENOSPC, errno.EINVAL)  # the last is a closed pipe on Windows
 _LIBRARY_SETTINGS = {
     "HF_HUB_VERBOSITY": "error",
     "TRANSFORMERS_VERBOSITY": "error",
@@ -31,7 +32,7 @@ class _Commands(TyperGroup):
             finally:
                 sys.stdout.flush()
         except OSError as error:
-            if error.errno not in (errno.EPIPE, errno.ENOSPC) or error.filename:
+            if error.errno not in _CANNOT_WRITE or error.filename:
                 raise
             sys.stdout = io.StringIO()  # or Python would try again as it exits
             raise NumhgError(f"the results could not all be written: {error.strerror}") from None

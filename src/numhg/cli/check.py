@@ -1,35 +1,36 @@
 """numhg check"""
 
-from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
-from rich.cells import cell_len
-from rich.text import Text
-from typer import Argument, Exit, Option
+from typer import Argument, Option
 
 from numhg.cli import options
-from numhg.cli.evidence import highlighted_passages
-from numhg.cli.rows import file_or_article, run_file, run_one
-from numhg.cli.terminal import safe, say, show
-from numhg.io.output import Record
-from numhg.io.tables import Row
+from numhg.cli.findings import Form, Report
+from numhg.cli.rows import run_file, run_one, run_stories
+from numhg.errors import InputError
+from numhg.io.documents import documents_in, is_document
+from numhg.io.tables import holds_rows
+from numhg.jobs.batch import Batch
 from numhg.jobs.check import Checker
 from numhg.quantities.dates import read_publication_date
-from numhg.verdicts.finding import FLAGGED
 from numhg.verdicts.weigh import Strictness
-
-_STYLES = {"supported": "green", "name": "blue", "unverified": "yellow", "contradicted": "red"}
 
 
 def check(
-    data: Annotated[Path | None, Argument(help="A file of articles and headlines.")] = None,
+    paths: Annotated[
+        list[Path] | None, Argument(help="Stories, folders of them, or files of articles and headlines.")
+    ] = None,
     article: options.OneArticle = None,
-    headline: Annotated[str | None, Option(help="Its headline.")] = None,
+    headline: Annotated[str | None, Option(help="A headline to check in place of its own.")] = None,
     output: Annotated[
         Path | None, Option("--output", "-o", help="Write .jsonl, .json, .csv, .tsv or .xlsx.")
     ] = None,
     as_json: options.JsonOrText = None,
+    form: Annotated[
+        Form | None, Option("--format", help="With github, findings are a workflow's annotations.")
+    ] = None,
     strictness: Annotated[
         Strictness, Option(help="Lenient gives the fewest false alarms, strict the fewest misses.")
     ] = "normal",
@@ -39,60 +40,53 @@ def check(
     ] = "unverified",
     date: options.PublicationDate = None,
     news_column: options.NewsColumn = None,
-    headline_column: options.HeadlineColumn = None,
+    headline_column: Annotated[
+        list[str] | None, Option(metavar="NAME", help="A column that holds headlines. It may be repeated.")
+    ] = None,
     date_column: options.DateColumn = None,
     model: Annotated[
         str | None, Option(help="The folder of a ranker to use in place of the built-in one.")
     ] = None,
     device: options.Device = None,
 ) -> None:
-    """Check each number in a headline against its article."""
+    """Check each number in a headline against its article.
+
+    A story (text, Markdown, HTML or .docx) is checked against its own headline, unless one is given.
+    """
     named = {"news": news_column, "headline": headline_column, "date": date_column}
     job = Checker(model, strictness=strictness).batch(named, read_publication_date(date) if date else None)
-    verdicts, flagged = Counter[str](), 0
+    given = [*(paths or ()), *filter(None, [article])]
+    tables = [path for path in paths or () if not path.is_dir() and _is_table(path, job)]
+    stories = [
+        s for path in given if path not in tables for s in (_stories_in(path) if path.is_dir() else [path])
+    ]
+    one = len(given) == 1 and stories == given
+    if not given or (article and paths) or (headline is not None and not one):
+        raise InputError("give stories, folders or a file of rows; or one article and its --headline")
+    if output and tables and len(given) > 1:
+        raise InputError("-o takes the results of stories, or of one file of rows")
+    report = Report(
+        form or (None if as_json is None else "json" if as_json else "text"), fail_on, bool(output)
+    )
+    as_json = None if report.form is None else report.form == "json"
 
-    def count(result: Record) -> None:
-        nonlocal flagged
-        verdicts.update(number["verdict"] for number in result.get("numbers", ()))
-        flagged += result.get("ok") is False
-
-    def print_text(row: Row, result: Record) -> None:
-        if not (data and result["ok"]):
-            _show(f"{data}: {row.place}" if data else str(article), row, result, every_number=not data)
-
-    failed, source = 0, file_or_article(data, article, headline)
-    if isinstance(source, Path):
-        failed = run_file(job, source, output, as_json, print_text, count)
-        tally = ", ".join(f"{verdicts[verdict]:,} {verdict}" for verdict in _STYLES)
-        say(f"{flagged:,} headlines flagged. Numbers: {tally}")
-    else:
-        count(run_one(job, *source, output, as_json, print_text))
-    raise Exit(int(bool(failed or verdicts["contradicted"] or verdicts[fail_on])))
+    if one:
+        more = [] if headline is None else [headline]
+        return report.end(run_one(job, stories[0], more, output, as_json, report.one))
+    for table in tables:
+        run_file(job, table, output, as_json, partial(report.row, table), partial(report.count, table))
+    if stories:
+        run_stories(job, stories, output, as_json, report.story)
+    report.summarise(len(stories))
+    report.end()
 
 
-def _show(place: str, row: Row, result: Record, *, every_number: bool) -> None:
-    """Of a file's rows only the findings are shown, as a linter would."""
-    headline = safe(row.text("headline"))
-    if not result["numbers"]:
-        show(Text(f"{safe(place)}: ok: the headline has no number to check"))
-    for number in result["numbers"]:
-        verdict, style = number["verdict"], _STYLES[number["verdict"]]
-        if not every_number and verdict not in FLAGGED:
-            continue
-        marked = Text(headline)
-        marked.stylize(f"bold {style}", number["start"], number["end"])
-        carets = " " * cell_len(headline[: number["start"]]) + "^" * cell_len(number["text"])
-        notes = [
-            ("article", passage) for passage in highlighted_passages(row.text("news"), number["evidence"])
-        ]
-        notes += [(name, Text(safe(number[name]))) for name in ("calculation", "suggestion") if number[name]]
-        show(
-            Text.assemble(
-                (f"{safe(place)}: ", "bold"), (verdict, f"bold {style}"), f": {safe(number['reason'])}"
-            ),
-            Text.assemble(("  | ", "dim"), marked),
-            Text.assemble(("  | ", "dim"), (carets, style)),
-            *(Text.assemble((f"  = {name}: ", "dim"), text) for name, text in notes),
-            "",
-            wrap=False,
-        )
+def _is_table(path: Path, job: Batch) -> bool:
+    """A file of no known kind is left to the table's reader, which names those that it knows."""
+    return not is_document(path) or holds_rows(path, job.columns)
+
+
+def _stories_in(folder: Path) -> list[Path]:
+    if not (stories := list(documents_in(folder))):
+        raise InputError("no text, Markdown, HTML or .docx file is in it").at(folder)
+    return stories

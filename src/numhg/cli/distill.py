@@ -11,7 +11,7 @@ from numhg.cli.rows import observed
 from numhg.cli.terminal import say
 from numhg.dataset.example import task_columns, task_of
 from numhg.errors import InputError
-from numhg.io.documents import read_document
+from numhg.io.documents import read_text
 from numhg.io.output import JSON_FORMATS, check_output
 from numhg.io.tables import count_rows, each_row, first_row
 from numhg.llm.generator import CONCURRENCY
@@ -110,7 +110,7 @@ def build(
     """Build the CoT-NumHG training set: prompts and targets in the paper's layout."""
     check_output(output, steps, JSON_FORMATS)
     columns = task_columns(steps, task)
-    text = read_document(instruction) if instruction else default_instruction(task_of(columns), layout)
+    text = read_text(instruction) if instruction else default_instruction(task_of(columns), layout)
     text = checked_instruction(text.replace("\r\n", "\n"))
     rows = list(each_row(steps, with_reasoning(columns), lambda row: demonstration(row, layout, text)))
     if not (usable := [row for row in rows if row]):

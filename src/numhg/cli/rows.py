@@ -9,11 +9,13 @@ from pathlib import Path
 
 from numhg.cli.terminal import progress, say, worded
 from numhg.errors import InputError, NumhgError
-from numhg.io.documents import read_document
+from numhg.io.columns import Columns
+from numhg.io.documents import is_document, read_document
 from numhg.io.marked import write_marked
 from numhg.io.output import ROW_FORMATS, Record, check_cells, check_output, json_line, write_rows
-from numhg.io.tables import Row, count_rows, read_rows
+from numhg.io.tables import Row, count_rows, holds_rows, read_rows
 from numhg.jobs.batch import Batch, Observer, journalled, stream
+from numhg.quantities.reader import read_quantities
 
 _ERRORS_SHOWN = 20
 
@@ -47,18 +49,18 @@ def run_file(
     output: Path | None,
     as_json: bool | None,
     print_text: Observer,
-    count: Callable[[Record], None] = lambda _: None,
+    count: Observer = lambda *_: None,
 ) -> int:
     """Write the results to `output`, or without one print each. Returns how many rows failed."""
     if output:
         _check_output(job, output, source)
         check_cells(output, ((row.place, row.values) for row in read_rows(source, job.columns)))
-    total, started = count_rows(source, job.columns), time.monotonic()
+    total, started = count_rows(source, job.columns, lambda note: say(f"{source}: {note}")), time.monotonic()
     with observed(total, source, bar=bool(output) or not sys.stdout.isatty()) as watcher:
 
         def observe(row: Row, result: Record) -> None:
             watcher(row, result)
-            count(result)
+            count(row, result)
 
         if output:
             try:
@@ -90,13 +92,13 @@ def run_one(
     as_json: bool | None,
     print_text: Observer,
 ) -> Record:
-    """Do one article, as a row. `more` has the job's other columns."""
+    """Do one article, as a row. `more` has the job's other columns; a check may leave its headline out."""
     if output:
         _check_output(job, output, article)
-    values = dict(zip(job.columns.needed, (read_document(article), *more), strict=True))
-    ((row, result),) = job.work([Row("", values, {name: name for name in values})])
+    (row := _story(job, article, more)).whole()
+    ((_, result),) = job.work([row])
     if "error" in result:
-        raise InputError(f"{article}: {result['error']}")
+        raise InputError(result["error"]).at(article)
     if output:
         _write(job, output, article, lambda: [(row, result)])
     elif as_json:
@@ -106,12 +108,55 @@ def run_one(
     return result
 
 
+def run_stories(
+    job: Batch, paths: Sequence[Path], output: Path | None, as_json: bool | None, observe: Observer
+) -> None:
+    """Check each document against its own headline. One that cannot be read fails alone."""
+    if output:
+        for path in paths:
+            _check_output(job, output, path)
+    done = []
+    with progress(len(paths), bar=bool(output)) as advance:
+        rows = (_story(job, path, ()) for path in paths)
+        for row, result in job.work(row for row in rows if not _is_index(row)):
+            advance()
+            observe(row, result)
+            if output:
+                done.append((row, result))
+            elif as_json:
+                print(json_line(job.record(row, result)), flush=True)
+    if output and done:
+        _write(job, output, paths[0], lambda: done)
+
+
+def _story(job: Batch, path: Path, more: Sequence[str]) -> Row:
+    """A date that the user gave overrules the document's."""
+    try:
+        story = read_document(path)
+    except InputError as error:
+        return Row(str(path), {"file": str(path)}, fault=error)
+    values: Record = dict(zip(job.columns.needed, (story.body, *more), strict=False))
+    fault = None
+    if len(values) < len(job.columns.needed):
+        values = {"file": str(path), "line": story.line or None, "headline": story.headline} | values
+        if not story.headline:
+            fault = InputError("no headline was found in it: give it a title", settings=["headline"]).at(path)
+    if story.date and not job.settings["date"]:
+        values["date"] = story.date.isoformat()
+    return Row(str(path), values, {name: name for name in values}, fault)
+
+
+def _is_index(row: Row) -> bool:
+    """A section's page, which has a title with no figure, and no text."""
+    return not (row.fault or row.text("news").strip() or read_quantities(row.text("headline")))
+
+
 def file_or_article(
     data: Path | None, article: Path | None, *headline: str | None
 ) -> Path | tuple[Path, list[str]]:
     """`headline` is that option's value, for the jobs that have it."""
     given = [text for text in headline if text is not None]
-    if data and data.suffix.lower() in (".txt", ".html", ".htm", ".docx"):
+    if data and is_document(data) and not holds_rows(data, Columns(("news",))):
         raise InputError(f"{data} is not a file of rows: for one article, use --article {data}")
     if data and article is None and not given:
         return data

@@ -57,7 +57,7 @@ def write(
     )
     noted = 0
 
-    def count(result: Record) -> None:
+    def count(_: Row, result: Record) -> None:
         nonlocal noted
         noted += bool(result.get("note"))
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -23,7 +23,8 @@ def only_writer(path: Path) -> Iterator[None]:
         with held:
             yield
     finally:
-        lock.unlink(missing_ok=True)
+        with suppress(OSError):  # on Windows, another run may have it open by now
+            lock.unlink()
 
 
 def write_text(path: Path, text: str) -> None:
@@ -46,4 +47,5 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(written.fileno())
         draft.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):  # it is gone, or Windows keeps it for being read-only
+            draft.unlink()

@@ -131,7 +131,8 @@ def _write_workbook(target: BinaryIO, table: Iterator[list[Any]], path: Path) ->
     def cell(value: Any, number: int) -> Any:
         if (
             value is None
-            or isinstance(value, int | float)
+            or (isinstance(value, int) and abs(value) < 10**15)  # Excel keeps 15 digits of a number
+            or isinstance(value, float)
             or (isinstance(value, date) and not getattr(value, "tzinfo", None))
         ):
             return value

@@ -3,14 +3,14 @@
 import datetime
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import fields, is_dataclass, replace
 from functools import cache
 from importlib.metadata import version
 from typing import Any, Generic, Protocol, TypeVar
 
 from numhg.errors import InputError, NumhgError, unforeseen
-from numhg.io.columns import Columns
+from numhg.io.columns import Columns, Named
 from numhg.io.output import Record
 from numhg.io.tables import Row, rows_of
 from numhg.iteration import chunks
@@ -98,7 +98,7 @@ class Job(ABC, Generic[Request, Result]):
     _line_field = ""
     _language_model: LanguageModel | None = None
 
-    def batch(self, named: Mapping[str, str | None], date: Date = None) -> Batch:
+    def batch(self, named: Named, date: Date = None) -> Batch:
         """This job as work for the batch runner. `date` serves the rows that have no date column."""
 
         def do(rows: Sequence[Row]) -> list[Record]:

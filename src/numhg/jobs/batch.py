@@ -56,6 +56,8 @@ class Batch:
                 while name.casefold() in taken or name in row.values:
                     name = f"input_{name}"
             carried[name] = value
+        if row.place.endswith(f", {row.columns.get('headline')}"):  # one of its row's several headlines
+            carried["headline_column"] = row.columns["headline"]
         return carried | {name: value for name, value in result.items() if name != "error_parts"}
 
 
@@ -171,7 +173,7 @@ class _Journal:
     def key(self, row: Row) -> str:
         read = {name: row.values.get(column) for name, column in row.columns.items()}
         return hashlib.blake2b(
-            json_line([self.settings, read, row.fault]).encode(), digest_size=16
+            json_line([self.settings, read, row.fault, row.date_order]).encode(), digest_size=16
         ).hexdigest()
 
     def put(self, row: Row, result: Record) -> None:

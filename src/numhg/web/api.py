@@ -132,7 +132,7 @@ async def check_file(asked: Annotated[schemas.CheckFile, Query()], request: Requ
 async def article(asked: Annotated[schemas.Named, Query()], request: Request) -> Json:
     """Take the article's text out of a .txt, .html or .docx file, sent as the body."""
     content = await _file(request)
-    news = await run_in_threadpool(lambda: read_document(Upload(asked.name, content)))
+    news = await run_in_threadpool(lambda: read_document(Upload(asked.name, content)).body)
     if not news.strip():
         raise InputError(f"{asked.name}: no article was found in it")
     check_text(news, "article", MAX_ARTICLE_CHARS)

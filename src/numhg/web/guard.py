@@ -1,23 +1,26 @@
-"""Who may ask: the Host and Origin headers, the token, and the headers that every answer carries."""
+"""Who may ask, and how slowly: Host and Origin, the token, stalled clients, and every answer's headers."""
 
+import asyncio
 import hmac
 import ipaddress
+import time
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from numhg.errors import InputError
+from numhg.errors import InputError, unforeseen
 from numhg.io.upload import MAX_FILE_BYTES
-from numhg.web.lanes import log_without_text
 
 TOKEN_VARIABLE = "NUMHG_TOKEN"
 LEAST_TOKEN_CHARS = 16
 TOO_LARGE = f"the request is over the limit of {MAX_FILE_BYTES // 10**6} MB"
+STALLED_SECONDS, SLOWEST_BYTES_A_SECOND = 10.0, 50_000
 _ANSWER_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -66,16 +69,19 @@ class Guard:
             if message["type"] == "http.response.start":
                 started = True
                 MutableHeaders(scope=message).update(_ANSWER_HEADERS)
-            await send(message)
+            try:
+                await asyncio.wait_for(send(message), STALLED_SECONDS + _time_for(message))
+            except TimeoutError:  # a client that does not read would keep its place
+                raise ClientDisconnect from None
 
         try:
-            await (self._refusal(scope) or self.app)(scope, receive, answer)
+            await (self._refusal(scope) or self.app)(scope, _unless_stalled(receive), answer)
         except ClientDisconnect:
             pass
         except Exception as error:
-            log_without_text(error)
+            fault = unforeseen(error)
             if not started:
-                await refusal(500, "a fault in numhg; the server's log has the place")(scope, receive, answer)
+                await refusal(500, str(fault))(scope, receive, answer)
 
     def _refusal(self, scope: Scope) -> JSONResponse | None:
         headers = Headers(scope=scope)
@@ -101,6 +107,29 @@ class Guard:
         if int(headers.get("content-length") or 0) > MAX_FILE_BYTES:
             return refusal(413, TOO_LARGE)
         return None
+
+
+def _unless_stalled(receive: Receive) -> Receive:
+    """A body that stops, or only trickles, is given up. Once it is whole, there is no hurry."""
+    deadline: float | None = time.monotonic() + STALLED_SECONDS
+
+    async def timed() -> Message:
+        nonlocal deadline
+        if deadline is None:
+            return await receive()
+        try:
+            message = await asyncio.wait_for(receive(), deadline - time.monotonic())
+        except TimeoutError:
+            raise HTTPException(408, "the upload stalled", {"Connection": "close"}) from None
+        latest = time.monotonic() + STALLED_SECONDS
+        deadline = min(deadline + _time_for(message), latest) if message.get("more_body") else None
+        return message
+
+    return timed
+
+
+def _time_for(message: Message) -> float:
+    return len(message.get("body", b"")) / SLOWEST_BYTES_A_SECOND
 
 
 def refusal(status: int, message: str, headers: dict[str, str] | None = None) -> JSONResponse:

@@ -1,9 +1,9 @@
 """Queues in front of the models. Requests that wait together are done in one batch."""
 
-import logging
+import re
+import sys
 import threading
 import time
-import traceback
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Future
@@ -11,16 +11,19 @@ from dataclasses import dataclass, field
 
 import torch
 
-from numhg.errors import NumhgError
+from numhg.errors import NumhgError, unforeseen
 from numhg.io.output import Record, json_line
 from numhg.io.tables import Row
 from numhg.jobs.base import CHUNK
 from numhg.jobs.batch import Batch
-
-log = logging.getLogger(__name__)
+from numhg.quantities.lexicon import CARDINALS, ORDINALS, any_of
 
 _GATHERING = 0.004  # seconds in which the clients of a batch just answered can ask again
 _STILL_IN_USE = 1.0  # seconds after its last batch for which a lane counts as busy
+_SWITCH = 0.00005  # seconds
+_NUMBER = re.compile(rf"\d[\d,.]*|\b{any_of([*CARDINALS, *ORDINALS])}\b", re.I)
+# A light request costs no more than a few usual checks: those of one number against a short article.
+_LIGHT_CHECKS, _USUAL_NUMBERS, _LIGHT_CHARS, _LIGHT_HEADLINE_CHARS = 4, 60, 15_000, 200
 
 
 class BusyError(NumhgError):
@@ -53,10 +56,39 @@ class Cores:
 
 
 class Lane:
-    """One thread, and at most `limit` rows waiting for it. It takes rows from the requests in turn."""
+    """At most `limit` rows wait in it. Single light requests have a thread to themselves.
+
+    Batches, spreadsheets and heavy requests take turns on another, and so hold up only each other.
+    """
 
     def __init__(self, name: str, limit: int, cores: Cores) -> None:
-        self.name, self.limit, self.cores = name, limit, cores
+        self.limit, self._quick, self._slow = limit, _Track(name, cores), _Track(f"slow {name}", cores)
+        # Each step of a model gives up the interpreter's lock. By default a busy thread then keeps it 5 ms.
+        sys.setswitchinterval(_SWITCH)
+
+    @property
+    def waiting(self) -> int:
+        return self._quick.waiting + self._slow.waiting
+
+    def submit(self, job: Batch, rows: Sequence[Row], *, patient: bool = False) -> list[Future[Record]]:
+        """Cancel a future to withdraw its row. A `patient` caller sends few, and is never refused."""
+        light = not patient and len(rows) == 1 and not _is_heavy(rows[0])
+        track = self._quick if light else self._slow
+        if not patient and (track.waiting if light else self.waiting) + len(rows) > self.limit:
+            raise BusyError(f"the server is busy: at most {self.limit} rows may wait. Try again shortly")
+        return track.submit(job, rows)
+
+    def close(self) -> None:
+        """Waits for the batches in hand."""
+        self._quick.close()
+        self._slow.close()
+
+
+class _Track:
+    """One thread. It takes rows from the requests in turn."""
+
+    def __init__(self, name: str, cores: Cores) -> None:
+        self.name, self.cores = name, cores
         self._tickets, self._changed, self._closed = deque[_Ticket](), threading.Condition(), False
         self._thread = threading.Thread(target=self._run, name=name, daemon=True)
         self._thread.start()
@@ -66,12 +98,9 @@ class Lane:
         with self._changed:
             return sum(not future.cancelled() for ticket in self._tickets for _, future in ticket.rows)
 
-    def submit(self, job: Batch, rows: Sequence[Row], *, patient: bool = False) -> list[Future[Record]]:
-        """Cancel a future to withdraw its row. A `patient` caller sends few, and is never refused."""
+    def submit(self, job: Batch, rows: Sequence[Row]) -> list[Future[Record]]:
         futures = [Future[Record]() for _ in rows]
         with self._changed:
-            if not patient and self.waiting + len(rows) > self.limit:
-                raise BusyError(f"the server is busy: at most {self.limit} rows may wait. Try again shortly")
             self._tickets.append(
                 _Ticket(job, json_line(job.settings), deque(zip(rows, futures, strict=True)))
             )
@@ -79,7 +108,6 @@ class Lane:
         return futures
 
     def close(self) -> None:
-        """Waits for the batch in hand."""
         with self._changed:
             self._closed = True
             self._changed.notify()
@@ -112,22 +140,19 @@ class Lane:
     def _do(self, job: Batch, batch: Sequence[tuple[Row, Future[Record]]]) -> None:
         try:
             results = list(job.work(row for row, _ in batch))
-        except NumhgError as error:  # such as a model that cannot be downloaded
+        except Exception as error:  # such as a model that cannot be downloaded; a row's fault is its result
+            cause = str(error if isinstance(error, NumhgError) else unforeseen(error))
             for _, future in batch:
-                future.set_exception(NumhgError(str(error)))
-        except Exception as error:
-            if len(batch) > 1:  # so that one row does not fail other people's
-                for entry in batch:
-                    self._do(job, [entry])
-                return
-            log_without_text(error)
-            batch[0][1].set_result({"error": "this row met a fault in numhg; the server's log has the place"})
+                future.set_exception(NumhgError(cause))
         else:
             for (_, future), (_, result) in zip(batch, results, strict=True):
                 future.set_result(result)
 
 
-def log_without_text(error: BaseException) -> None:
-    """An error's message may quote an article, so only its kind and its place are logged."""
-    places = (f"{frame.name}:{frame.lineno}" for frame in traceback.extract_tb(error.__traceback__)[-4:])
-    log.error("fault: %s in %s", type(error).__name__, " > ".join(places))
+def _is_heavy(row: Row) -> bool:
+    """A guess from the texts alone. The work grows with the headline's numbers times the article's."""
+    news, headline = (str(row.values.get(row.columns.get(name, ""), "")) for name in ("news", "headline"))
+    if len(news) > _LIGHT_CHARS or len(headline) > _LIGHT_HEADLINE_CHARS:
+        return True
+    claims, numbers = (len(_NUMBER.findall(text)) for text in (headline, news))
+    return max(claims, 1) * (1 + (numbers / _USUAL_NUMBERS) ** 2) > _LIGHT_CHECKS

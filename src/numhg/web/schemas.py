@@ -94,7 +94,7 @@ class Sheet(Asked):
     def named(self) -> dict[str, Any]:
         return {
             "news": self.news_column,
-            "headline": next(iter(self.headline_column), None),
+            "headline": self.headline_column,
             "date": self.date_column,
         }
 

@@ -60,10 +60,13 @@ class Traced:
         """Where a span of the text as given now is. None if it was left out, or is not of that text."""
         if span.start < 0 or span != Span.of(self.given, span.start, span.end):
             return None
-        inside = [span.start <= a and b <= span.end for a, b in zip(self.starts, self.ends, strict=True)]
-        if True not in inside:
-            return None
-        return Span.of(self.text, start := inside.index(True), [*inside, False].index(False, start))
+        found = list[int]()
+        for i, (start, end) in enumerate(zip(self.starts, self.ends, strict=True)):
+            if span.start <= start < end <= span.end:
+                found.append(i)
+            elif found and start < end:
+                break
+        return Span.of(self.text, found[0], found[-1] + 1) if found else None
 
     def _origin(self, start: int, end: int) -> tuple[int, int]:
         if start < end:
