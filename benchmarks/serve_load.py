@@ -43,7 +43,7 @@ def serving():
         try:
             yield int(next(found[1] for line in process.stderr if (found := re.search(r":(\d+) in", line))))
         finally:
-            process.terminate()
+            process.kill()
 
 
 def ask(port, route, row=None):

@@ -57,7 +57,7 @@ def test_a_document_gives_its_headline_with_its_line_and_its_date(read, name, op
         "<script>var n = 31</script><nav>Top 31</nav><footer>31 Quay St</footer>",
         "<p><s>It was 31.</s><strike>31</strike><del>31</del><!-- 31 --></p>",
         "<p hidden>It was 31.</p><p style='visibility: hidden'>It was 31.</p><p class='sr-only'>31</p>",
-        "<style>article .was { text-decoration: line-through }</style><p class='was'>It was 31.</p>",
+        "<style>body .was { text-decoration: line-through }</style><p class='was'>It was 31.</p>",
         "<h2>31 were lost.</h2><div class='story-subtitle'>It was 31.</div>",
         "<aside><p>A storm killed 31.</p></aside><div class='relatedBox'><p>A storm killed 31.</p></div>",
         "<p><b>Read more:</b> <a href=/b>A storm killed 31.</a></p>",
@@ -97,7 +97,7 @@ def test_a_table_takes_its_scale_from_a_heading_in_every_format(read):
         for row, texts in zip(document.add_table(2, 2).rows, [("", "2024"), ("Sales", "80")], strict=True):
             row.cells[0].text, row.cells[1].text = texts
 
-    page = "<h1>Results</h1><table><caption>In $ millions</caption><tr><td><td>2024<tr><td>Sales<td><p>80</table>"
+    page = "<table><caption>In $ millions</caption><tr><td><td>2024<tr><td>Sales<td><p>80</table>"
     markdown = "# Results\n\n## In $ millions\n\n| | 2024 |\n|-|-|\n| Sales | 80 |"
     for name, content in (("a.docx", word_file(build)), ("a.html", page), ("a.md", markdown)):
         assert evidence(read(name, content)).endswith("Sales: $80 million in 2024.")

@@ -42,7 +42,7 @@ def as_toml(headline, paragraphs):
 
 def as_page(headline, paragraphs):
     body = "".join(f"<p>{html.escape(text)}</p>\n" for text in paragraphs)
-    return f"<html><body><nav>Top 10</nav>\n<article><h1>{html.escape(headline)}</h1>\n{body}</article></body></html>"
+    return f"<nav>Top 10</nav>\n<article><h1>{html.escape(headline)}</h1>\n{body}</article>"
 
 
 def as_word(headline, paragraphs):

@@ -135,6 +135,8 @@ class _Track:
                     batch.append(entry)
                 if ticket.rows:
                     self._tickets.append(ticket)
+                if batch and _is_heavy(batch[-1][0]):  # so that others get a turn, and a hang-up counts
+                    break
             return first.job, batch
 
     def _do(self, job: Batch, batch: Sequence[tuple[Row, Future[Record]]]) -> None:

@@ -14,9 +14,13 @@ MAX_LINE = 200  # characters of a line that may be a headline
 _PASSIVE = (
     "fined|awarded|jailed|sentenced|ordered|charged|aged|offered|handed|denied|banned|rescued|estimated"
 )
+_PAST = (
+    "was|were|had|said|died|rose|fell|grew|took|gave|went|came|broke|began|sank|became|ran|saw|swam|fled|flew"
+    "|drove|threw|drew|stole|blew|tore|shook|wrote|chose|withdrew|froze"
+)
 # Marks of a whole sentence, with their weights. Headlines drop articles and auxiliaries, and shun the past.
 _PROSE = (
-    (2, r"\b(?:was|were|had|said|died|rose|fell|grew|took|gave|went|came|broke|began|sank|became|ran|saw)\b"),
+    (2, rf"\b(?:{_PAST})\b"),
     (2, rf"\b(?!{_PASSIVE})(?:[a-z]+[a-df-z]ed|won|lost|sold|spent|left|struck|bought)(?<!hundred) "
         rf"(?:[$£€]?\d|(?:an?|the|its|at least|more than|about|nearly|{any_of(CARDINALS)})\b)"),
     (1, r"^(?:An?|The|It|There|This) "),
