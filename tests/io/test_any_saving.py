@@ -52,6 +52,7 @@ def as_read(news):
     return [s.text for s in article.sentences], [(q.value, q.measure) for q in article.quantities]
 
 
+@settings(deadline=None)  # the first example loads the parsers
 @given(stories, filled(HEADLINES) | st.just(""), st.data())
 def test_no_format_encoding_wrapping_or_headline_changes_what_is_read(paragraphs, headline, data):
     story = read_document(data.draw(savings(paragraphs, headline)))

@@ -16,7 +16,7 @@ UNSEEN_STYLE = re.compile(
     r"|(?<![\w-])(?:font-size|opacity)\s*:\s*0(?:\.0+)?(?:px|pt|r?em|%)?\s*(?:[;!\"']|$)",
     re.I,
 )
-UNSEEN_TAGS = frozenset("del s strike script style template noscript head title".split())
+UNSEEN_TAGS = frozenset("del s strike script style template noscript head title nav aside".split())
 
 _TAG = re.compile(r"<(?P<close>/)?(?P<name>[a-z][\w:]{0,20})(?P<rest>(?:\s[^<>]{0,2000})?/?)>", re.I)
 _HIDDEN = re.compile(r"""\shidden(?=[\s=/]|$)(?=(?:[^"]*"[^"]*")*[^"]*$)""")
@@ -51,11 +51,11 @@ def without_markup(text: Traced) -> Traced:
 
 
 def _comments(text: str) -> list[tuple[int, int, str]]:
-    edits, at = [], 0
+    edits, at, last = [], 0, {closer: text.rfind(closer) for closer in _ENCLOSED.values()}
     while found := _OPENER.search(text, at):
         closer, at = _ENCLOSED[found[0]], found.end()
-        if (end := text.find(closer, at)) >= 0:
-            edits.append((found.start(), at := end + len(closer), ""))
+        if at <= last[closer]:
+            edits.append((found.start(), at := text.index(closer, at) + len(closer), ""))
     return edits
 
 

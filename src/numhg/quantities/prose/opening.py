@@ -77,7 +77,7 @@ def _opening(lines: Sequence[Span]) -> tuple[list[int], list[int]]:
             marked.append(i)
         elif is_date(line):
             continue
-        elif _LABEL.match(line) and len(line) <= MAX_LINE and not ends_sentence(line):
+        elif len(line) <= MAX_LINE and _LABEL.match(line) and not ends_sentence(line):
             labels.append(i)
         elif is_headline(line) and not (BULLET.match(line) or read_dateline(line)):
             unmarked.append(i)
