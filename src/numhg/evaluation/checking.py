@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
+from unicodedata import normalize
 
 from numhg.errors import InputError
 from numhg.evaluation.files import check_count, is_lines, read_lines, truth
@@ -31,7 +32,7 @@ class Label:
     @classmethod
     def of(cls, row: Row) -> Self:
         ok = _truth_in(row, "input ok" if "input ok" in row.columns else "ok")
-        headline, kind, right = (flat(row.text(name)) for name in ("headline", "kind", "right"))
+        headline, kind, right = (_words(row, name) for name in ("headline", "kind", "right"))
         return cls(row.place, headline, ok, kind.casefold(), right)
 
 
@@ -46,7 +47,7 @@ class Prediction:
     @classmethod
     def of(cls, row: Row) -> Self:
         ok = None if row.text("error") else _truth_in(row, "ok")
-        return cls(ok, flat(row.text("suggestion")), flat(row.text("headline")))
+        return cls(ok, _words(row, "suggestion"), _words(row, "headline"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,6 +125,10 @@ def _read_predictions(path: Path, expected: int) -> list[Prediction]:
         if line and truth(line) is None:
             raise InputError(f"{path}: line {number}: {line[:30]!r} is neither true nor false")
     return [Prediction(truth(line)) for line in lines]
+
+
+def _words(row: Row, name: str) -> str:
+    return normalize("NFC", flat(row.text(name)))
 
 
 def _truth_in(row: Row, name: str) -> bool:

@@ -2,7 +2,7 @@
 
 from itertools import permutations
 
-from numhg.derive import Call, enumerate_derivations
+from numhg.derive import Call, Operand, enumerate_derivations
 from numhg.derive.execute import in_nine_operators
 from numhg.llm.layout import write_calculation_target
 from numhg.quantities import Article, Blank
@@ -16,13 +16,15 @@ def allowed_replies(article: Article, blank: Blank) -> tuple[str, ...]:
         write_calculation_target([str(calculation)], derivation.answer)
         for derivation in enumerate_derivations(article, blank)
         if derivation.verified
-        for calculation in _in_any_order(in_nine_operators(derivation.calculation))
+        for calculation in _wordings(in_nine_operators(derivation.calculation), derivation.answer)
     )
     return tuple(dict.fromkeys(replies))
 
 
-def _in_any_order(call: Call) -> list[Call]:
-    """A model that begins a sum with its second term must not find the way closed."""
+def _wordings(call: Call, answer: str) -> list[Call]:
+    """A model that begins a sum with its second term, or copies "six" as 6, must not find the way closed."""
+    if call.operator == "Trans":
+        return [call, Call("Copy", (Operand(answer),))]
     if call.operator not in ("Add", "Multiply") or len(call.args) > _MOST_TERMS_TO_REORDER:
         return [call]
     return [Call(call.operator, args) for args in permutations(call.args)]

@@ -106,7 +106,7 @@ def finetune(recipe: ModelRecipe, data: Path, output: Path) -> Run:
 def _reuse_freed_memory() -> None:
     """glibc hands each large tensor's pages back to the kernel, which must zero them again at the next step.
 
-    On a processor that is nearly a third of a step's time.
+    On a processor that is about a fifth of a step's time.
     """
     if not on_gpu() and platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).mallopt(_M_MMAP_MAX, 0)
