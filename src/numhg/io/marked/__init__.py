@@ -34,7 +34,8 @@ def dump_marked(
     elif source.suffix.lower() == ".xlsx":
         sheets: dict[str, Marks] = {}
         for row, made in marked:
-            sheets.setdefault(row.sheet, Marks(row.header, {})).rows[row.number] = made
+            if row.columns:  # a sheet that lacks them is left as it is
+                sheets.setdefault(row.sheet, Marks(row.header, {})).rows[row.number] = made
         with source.open("rb") as book:
             mark_workbook(target, book, sheets)
     else:

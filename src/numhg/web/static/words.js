@@ -5,9 +5,12 @@ import { element } from "./dom.js";
 const VERDICTS = { supported: "Supported", contradicted: "Contradicted", unverified: "Unverified", name: "A name" };
 const BY_STATUS = {
   403: "The server does not take requests at this address. Ask whoever runs it for the right one.",
+  408: "The connection was too slow for the server. Try again.",
   413: "That is more than the server can take at once.",
   503: "The server could not load a model that this needs. Whoever runs it can see why.",
 };
+
+export const FIELDS = { news: "articles", headline: "headlines", date: "dates" };
 
 export const BLANK = /_{2,}|\[MASK\]|(?<![\p{L}\p{N}_])_(?![\p{L}\p{N}_])/iu;
 
@@ -37,6 +40,7 @@ export function worded({ status, parts }, file = "") {
     const way = parts.column ? "Write it like 2024-03-31 in the file, or choose no dates under Change columns." : "Correct it under Published.";
     return `The date “${parts.text}” ${fault}. ${way}`;
   }
+  if (parts.kind === "column") return `${opening}It is not clear which column has the ${FIELDS[parts.field]}${parts.sheet && ` in the sheet “${parts.sheet}”`}. Give it the same heading as elsewhere in the file.`;
   const cause = parts.cause.startsWith(`${file}: `) ? parts.cause.slice(file.length + 2) : parts.cause;
   return opening + sentence([parts.row, cause].filter(Boolean).join(": "));
 }

@@ -1,20 +1,19 @@
 // Choosing a spreadsheet's columns from a list, above a preview of its first rows.
 
 import { byId, element } from "../dom.js";
-import { label } from "../words.js";
+import { FIELDS, label } from "../words.js";
 
 const form = byId("columns");
 const { news_column: news, headline_column: headline, second_column: second, date_column: date } = form.elements;
 const ROLES = new Map([[news, "Articles"], [headline, "Headlines"], [second, "Headlines"], [date, "Dates"]]);
-const THINGS = { news: "articles", headline: "headlines", date: "dates" };
 const quoted = (names, type) => new Intl.ListFormat("en", { type }).format(names.map((name) => `“${name}”`));
 let shown;
 
-function question(name, { field, candidates, asked, sheet } = {}) {
-  const place = sheet ? `the sheet “${sheet}” of ${name}` : name;
+function question(name, { field, candidates } = {}) {
   if (!field) return `Which columns of ${name} should be checked?`;
-  if (candidates.length) return `In ${place}, the ${THINGS[field]} could be in ${quoted(candidates, "disjunction")}. Which is it?`;
-  return `${asked ? `There is no one column “${asked}” in ${place}. Which` : `Which`} column ${asked ? "" : `of ${place} `}has the ${THINGS[field]}?`;
+  const could = candidates.length ? ` It could be ${quoted(candidates, "disjunction")}.` : "";
+  const both = field === "headline" && candidates.length > 1 ? " You can check two at once." : "";
+  return `Which column of ${name} has the ${FIELDS[field]}?${could}${both}`;
 }
 
 function drawPreview() {

@@ -2,7 +2,7 @@
 
 import { byId, element, onClick, takesFiles } from "../dom.js";
 import { Latest, askForFile, held, send } from "../server.js";
-import { count, plural, worded } from "../words.js";
+import { count, plural, sentence, worded } from "../words.js";
 import { choose, described } from "./columns.js";
 import * as rows from "./list.js";
 import * as store from "./store.js";
@@ -56,6 +56,7 @@ function take(next) {
     sessionStorage.setItem("sheet", next.id);
     byId("sheet-name").textContent = next.file.name;
     byId("sheet-columns").textContent = described(next.layout.chosen);
+    byId("sheet-notes").textContent = next.layout.notes.map(sentence).join(" ");
     rows.show();
   } else byId("rows").replaceChildren();
   run();
