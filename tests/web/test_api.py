@@ -216,6 +216,29 @@ def test_unclear_columns_come_with_their_choices_and_a_preview(site):
     assert (row["place"], row["headline"], row["error_parts"]["column"]) == ("row 3", "Crash", "Date")
 
 
+def test_a_file_near_the_limit_can_be_sent_back_for_its_download(site):
+    file = base64.b64encode(b"news,headline\n" + (b"a" * 80_000 + b",b\n") * 200).decode()
+    answer = site.post("/api/sheet/marked", json={"name": "a.csv", "base64": file, "results": []})
+    assert len(file) > 20_000_000 and answer.text.count("Not checked") == 200
+
+
+def test_two_headline_columns_each_get_their_findings_and_another_sheet_is_left_alone(site):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["Article", "Print", "Web"])
+    book.active.append([FUND["news"], FUND["headline"], CHECK["headline"]])
+    book.create_sheet("Calls").append(["Ring the harbor master", "Ask about the boat"])
+    book.save(file)
+    options = {"name": "a.xlsx", "headline_column": ["Print", "Web"]}
+    rows = site.post("/api/sheet", params=options, content=file.getvalue()).json()["rows"]
+    assert [row["column"] for row in rows[:2]] == ["Print", "Web"]
+    results = [{}, {"error": "the headline is empty"}]
+    sent = options | {"base64": base64.b64encode(file.getvalue()).decode(), "results": results}
+    marked = openpyxl.load_workbook(io.BytesIO(site.post("/api/sheet/marked", json=sent).content))
+    cells = dict(zip(*marked.active.values, strict=True))
+    assert (cells["Print: Verdict"], cells["Web: Verdict"]) == ("Nothing to check", "Not checked")
+    assert marked["Calls"].max_column == 2
+
+
 @pytest.mark.parametrize(
     ("results", "cause"),
     [([None, None], "2 results for 1 row"), ([{"decision": "edited"}], "final headline")],
@@ -245,10 +268,10 @@ def test_an_articles_file_is_read_from_the_body_never_from_its_name(site, tmp_pa
     document, file = docx.Document(), io.BytesIO()
     document.add_paragraph(CRASH["news"])
     document.save(file)
-    assert site.post("/api/article?name=a.docx", content=file.getvalue()).json() == {"news": CRASH["news"]}
+    assert site.post("/api/article?name=a.docx", content=file.getvalue()).json()["news"] == CRASH["news"]
     (tmp_path / "a.txt").write_text("On the server")
     for name in (str(tmp_path / "a.txt"), "-"):
-        assert site.post("/api/article", params={"name": name}, content=b"Sent").json() == {"news": "Sent"}
+        assert site.post("/api/article", params={"name": name}, content=b"Sent").json()["news"] == "Sent"
 
 
 def test_the_description_has_every_job(site):

@@ -125,6 +125,7 @@ def test_nothing_typed_is_lost_until_it_is_deleted(page, tmp_path):
     )
     page.locator("#article-file").set_input_files(tmp_path / "other.html")
     expect(page.locator("#news")).to_have_value(CRASH["news"])
+    expect(page.locator("#headline")).to_have_value("Bus Crash")
     paste(page, "A third story.")
     press(page, "Drafts")
     expect(page.locator(".draft")).to_have_count(3)

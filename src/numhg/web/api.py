@@ -127,16 +127,16 @@ async def check_file(asked: Annotated[schemas.CheckFile, Query()], request: Requ
     "/article",
     dependencies=[Depends(_upload_place)],
     openapi_extra=_file_body(schemas.NEWS),
-    response_model=schemas.Text,
+    response_model=schemas.Story,
 )
 async def article(asked: Annotated[schemas.Named, Query()], request: Request) -> Json:
-    """Take the article's text out of a .txt, .html or .docx file, sent as the body."""
+    """Take the article, headline and date out of a text, Markdown, HTML or .docx file, sent as the body."""
     content = await _file(request)
-    news = await run_in_threadpool(lambda: read_document(Upload(asked.name, content)).body)
-    if not news.strip():
+    story = await run_in_threadpool(lambda: read_document(Upload(asked.name, content)))
+    if not story.body.strip():
         raise InputError(f"{asked.name}: no article was found in it")
-    check_text(news, "article", MAX_ARTICLE_CHARS)
-    return Json({"news": news})
+    check_text(story.body, "article", MAX_ARTICLE_CHARS)
+    return Json({"news": story.body, "headline": story.headline, "date": story.date})
 
 
 @router.post(
@@ -154,7 +154,7 @@ async def sheet(asked: Annotated[schemas.Sheet, Query()], request: Request) -> J
 @router.post("/sheet/marked", dependencies=[Depends(_upload_place)], response_class=Response)
 def sheet_marked(asked: schemas.Reviewed) -> Response:
     """Put results and decisions beside a spreadsheet's rows, in plain columns. The answer is the file."""
-    results = [result and result.model_dump() for result in asked.results]
+    results = [result.model_dump() if result else None for result in asked.results]
     content = review.marked(Upload(asked.name, asked.base64), Checker().batch(asked.named), results)
     return Response(content, media_type="application/octet-stream")
 

@@ -56,8 +56,7 @@ class Guard:
     """
 
     def __init__(self, app: ASGIApp, names: Iterable[str], token: str) -> None:
-        self.app = RequestBodyLimitMiddleware(app, MAX_FILE_BYTES)  # for a body that does not give its length
-        self.names, self.token = {name.lower() for name in names}, token
+        self.app, self.names, self.token = app, {name.lower() for name in names}, token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -75,7 +74,8 @@ class Guard:
                 raise ClientDisconnect from None
 
         try:
-            await (self._refusal(scope) or self.app)(scope, _unless_stalled(receive), answer)
+            limited = RequestBodyLimitMiddleware(self.app, _limit(scope))  # for a body with no stated length
+            await (self._refusal(scope) or limited)(scope, _unless_stalled(receive), answer)
         except ClientDisconnect:
             pass
         except Exception as error:
@@ -104,9 +104,14 @@ class Guard:
             return refusal(
                 401, "send the token as 'Authorization: Bearer TOKEN'", {"WWW-Authenticate": "Bearer"}
             )
-        if int(headers.get("content-length") or 0) > MAX_FILE_BYTES:
+        if int(headers.get("content-length") or 0) > _limit(scope):
             return refusal(413, TOO_LARGE)
         return None
+
+
+def _limit(scope: Scope) -> int:
+    """A file that was let in must be let in again, in base64 and with its results, for its download."""
+    return MAX_FILE_BYTES * (2 if scope["path"] == "/api/sheet/marked" else 1)
 
 
 def _unless_stalled(receive: Receive) -> Receive:

@@ -18,26 +18,31 @@ from numhg.quantities.article import MAX_ARTICLE_CHARS, check_text
 from numhg.web.sheets import read_sheet
 
 _FIELDS = ("news", "headline", "date")
-_PREVIEW_ROWS, _PREVIEW_CHARS = 3, 110
+_PREVIEW_ROWS, _PREVIEW_CHARS, _NOTES = 3, 110, 10
 
 
 def survey(upload: Upload, job: Batch) -> Record:
     """Its columns, a preview and its rows. Where the columns are unclear, the reason and no rows."""
+    notes: list[str] = []
     try:
-        rows = read_sheet(upload, job)
+        rows = read_sheet(upload, job, notes.append)
     except ColumnError as error:
         if len(error.columns) < 2:
             raise InputError(f"{upload}: it needs a column of articles and one of headlines") from None
         chosen = {field: _column(field, error.columns, job.columns) for field in _FIELDS}
         layout = _layout(error.columns, _first_rows(upload, error), chosen)
-        return layout | {"unclear": error.parts, "rows": []}
+        return layout | {"notes": [], "unclear": error.parts, "rows": []}
     chosen = {
         field: list(dict.fromkeys(row.columns[field] for row in rows if field in row.columns))
         for field in _FIELDS
     }
     sample = list({(row.sheet, row.number or row.place): row for row in rows[:20]}.values())
     columns = list(dict.fromkeys(name for row in sample for name in row.values))
-    return _layout(columns, sample, chosen) | {"unclear": None, "rows": list(map(_read, rows))}
+    return _layout(columns, sample, chosen) | {
+        "notes": notes[:_NOTES],
+        "unclear": None,
+        "rows": list(map(_read, rows)),
+    }
 
 
 def marked(upload: Upload, job: Batch, results: Sequence[Record | None]) -> bytes:

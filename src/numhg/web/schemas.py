@@ -160,6 +160,7 @@ class Survey(BaseModel):
     columns: list[str]
     preview: list[list[str]] = Field(description="The first rows' cells, shortened.")
     chosen: dict[str, list[str]] = Field(description="The columns taken for `news`, `headline` and `date`.")
+    notes: list[str] = Field(description="The sheets and rows that were passed over.")
     unclear: dict[str, Any] | None = Field(
         description="Where a column must be named, that error's parts. There are then no rows."
     )
@@ -199,6 +200,12 @@ class Rows(BaseModel):
     rows: list[dict[str, Any]] = Field(
         description="A record for each row, in order. One that failed has `error`."
     )
+
+
+class Story(BaseModel):
+    news: str
+    headline: str = Field(description="Empty where the file has none.")
+    date: str | None
 
 
 class Figures(BaseModel):

@@ -13,6 +13,7 @@ from numhg.errors import InputError, NumhgError
 from numhg.io.marked import dump_marked
 from numhg.io.output import ROW_FORMATS, Record, dump_rows, json_line
 from numhg.io.tables import Row, read_rows
+from numhg.io.tables.row import Note
 from numhg.io.upload import MAX_UNPACKED_BYTES, Upload
 from numhg.iteration import chunks
 from numhg.jobs.base import CHUNK
@@ -22,12 +23,12 @@ from numhg.web.lanes import Lane
 MAX_ROWS = 5_000
 
 
-def read_sheet(upload: Upload, job: Batch) -> list[Row]:
+def read_sheet(upload: Upload, job: Batch, note: Note = str) -> list[Row]:
     """All its rows, so that a broken file is refused before any work is done."""
     if upload.suffix.lower() not in ROW_FORMATS:
         raise InputError(f"{upload}: save the spreadsheet as one of {', '.join(ROW_FORMATS)}")
     rows, chars = [], 0
-    for row in islice(read_rows(upload, job.columns), MAX_ROWS + 1):
+    for row in islice(read_rows(upload, job.columns, note), MAX_ROWS + 1):
         rows.append(row)
         # A workbook stores a text once, however many cells show it.
         if (chars := chars + sum(len(str(value)) for value in row.values.values())) > MAX_UNPACKED_BYTES:
