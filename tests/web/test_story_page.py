@@ -46,7 +46,8 @@ def test_from_the_first_paste_to_the_copied_headline(page):
     page.locator("#headline").fill(WRONG)
     claim = page.locator(".claim").first
     expect(claim).to_contain_text("$184M Contradicted 93% sure")
-    expect(claim.locator("blockquote")).to_contain_text(f"{markup} fund for the crew")
+    expect(claim.locator("blockquote")).to_contain_text("fund for the crew")
+    expect(page.locator("#news-marks")).to_contain_text(markup)
     expect(page.locator("#news-marks mark")).to_have_text("$184,000")
     assert page.locator("#story img").count() == 0
 
