@@ -105,3 +105,16 @@ def test_a_stopped_run_downloads_as_far_as_it_got_and_goes_on_after_a_reload(pag
         press(page, "Go on")
     assert len(asked.value.post_data_json["rows"]) == 2
     expect(page.locator("#sheet-status")).to_have_text("10 headlines. 10 to review.")
+
+
+def test_a_long_list_is_shown_a_part_at_a_time_and_searched_whole(page, tmp_path):
+    (tmp_path / "desk.csv").write_text("article,headline\n" + "".join(f",Story {i}\n" for i in range(130)))
+    choose(page, tmp_path / "desk.csv")
+    press(page, "Not checked 130")
+    shown = page.locator("#rows > li:visible")
+    expect(shown).to_have_count(100)
+    press(page, "Show more")
+    expect(shown).to_have_count(130)
+    page.get_by_label("Search headlines").fill("story 129")
+    expect(shown).to_contain_text(["The article is empty."])
+    expect(shown).to_have_count(1)
