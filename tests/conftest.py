@@ -41,6 +41,30 @@ def tiny_roberta(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def tiny_deberta(tmp_path_factory):
+    from support import tiny
+
+    return tiny.deberta(tmp_path_factory.mktemp("deberta"))
+
+
+@pytest.fixture
+def believing(monkeypatch):
+    """A stand-in for the verifier, which believes all. Its `doubts` give other beliefs for some words."""
+    from numhg.verdicts.belief import Belief
+
+    class StandIn:
+        doubts, read = {}, []
+
+        def believe(self, article, sentence, traced, wide=False):
+            self.read.append(sentence)
+            odds, *rest = next((belief for words, belief in self.doubts.items() if words in sentence), [4])
+            return Belief(odds, article.sentences[0], *rest)
+
+    monkeypatch.setattr("numhg.verifier.VERIFIER.load", lambda _: StandIn())
+    return StandIn
+
+
+@pytest.fixture(scope="session")
 def tiny_t5(tmp_path_factory):
     from support import tiny
 

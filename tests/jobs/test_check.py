@@ -37,9 +37,9 @@ def test_two_wrong_numbers_are_mended_together():
     assert numhg.check(BLAST, "21 Dead, Three Hurt in Blast").suggestion == "3 Dead, 21 Hurt in Blast"
 
 
-def test_no_model_is_loaded_for_a_headline_with_no_number(monkeypatch):
+def test_no_ranker_is_loaded_for_a_headline_with_no_number(monkeypatch):
     monkeypatch.setattr("numhg.jobs.ranked.RANKER.load", None)
-    assert numhg.check(BLAST, "Blast at G7 Bakery").ok
+    assert numhg.check(BLAST, "Gas Blast at Bakery").ok
 
 
 def test_bad_items_give_errors_and_the_rest_go_on():
@@ -120,3 +120,23 @@ def test_an_old_headline_above_the_article_is_no_evidence(opening):
 )
 def test_an_opening_line_of_prose_is_evidence(opening):
     assert numhg.check(f"{opening}Another 30 were hurt.", "12 Dead in Bus Crash").ok
+
+
+SHOP = (
+    "Sales at the Kestrel bakery chain fell 5% in the third quarter, the company said on Monday. "
+    + "Its founder began with a stall, and still comes in most mornings. " * 30
+    + "The chain may close 12 shops next year if trade does not recover."
+)
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("Kestrel Sales Fall 5%", "Kestrel Sales Rise 5%"),
+        ("Kestrel May Close 12 Shops", "Kestrel Has Closed 12 Shops"),
+        ("Kestrel sales down 5% in quarter", "Oracle sales down 5% in quarter"),
+    ],
+)
+def test_right_digits_do_not_pass_a_wrong_claim(right, wrong):
+    passed, failed = numhg.Checker().check_many([(SHOP, right), (SHOP, wrong)])
+    assert (passed.ok, failed.ok, failed.suggestion) == (True, False, None)

@@ -14,6 +14,7 @@ from numhg.llm.pretrained import Pretrained
 from numhg.paper import trainers
 from numhg.paper.corpus import read_corpus
 from numhg.paper.recipe import ModelData, read_recipe
+from numhg.training.fitting import one_device
 from support import read_jsonl, tiny, write_jsonl
 from support.news import made_up
 from support.recipes import write_recipe
@@ -200,7 +201,7 @@ def test_several_gpus_with_no_launcher_leave_the_batch_as_it_is(tiny_model, tmp_
     recipe = read_recipe(write_recipe(tmp_path / "r.toml", tiny_model()))
     arguments = TrainingArguments(**trainers.arguments(recipe, 8, tmp_path))
     arguments._n_gpu = 4  # as the trainer counts them
-    assert (arguments.train_batch_size, trainers.one_device(arguments).train_batch_size) == (16, 4)
+    assert (arguments.train_batch_size, one_device(arguments).train_batch_size) == (16, 4)
 
 
 def test_only_a_decoders_full_weights_are_sharded(tiny_model, tmp_path, monkeypatch):

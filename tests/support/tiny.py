@@ -39,6 +39,35 @@ def roberta(folder):
     return folder
 
 
+def deberta(folder):
+    """Like DeBERTa-v3 for entailment, with few enough distances that a text outruns them."""
+    tokenizer = byte_pairs(["[PAD]", "[CLS]", "[SEP]"], "rose fell rises falls Sales")
+    tokenizer.post_processor = processors.TemplateProcessing(
+        pair="[CLS] $A [SEP] $B:1 [SEP]:1", special_tokens=[("[CLS]", 1), ("[SEP]", 2)]
+    )
+    torch.manual_seed(0)
+    config = transformers.DebertaV2Config(
+        vocab_size=tokenizer.get_vocab_size(),
+        hidden_size=32,
+        pooler_hidden_size=32,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        intermediate_size=64,
+        initializer_range=0.2,
+        relative_attention=True,
+        position_buckets=32,
+        position_biased_input=False,
+        share_att_key=True,
+        pos_att_type=["p2c", "c2p"],
+        norm_rel_ebd="layer_norm",
+        id2label=dict(enumerate(["entailment", "neutral", "contradiction"])),
+        label2id={"entailment": 0, "neutral": 1, "contradiction": 2},
+    )
+    transformers.DebertaV2ForSequenceClassification(config).save_pretrained(folder)
+    tokenizer.save(str(folder / "tokenizer.json"))
+    return folder
+
+
 def flan_t5(folder):
     """Like Flan-T5, it has its own output layer. Its words are whole, and its digits single."""
     tokenizer = Tokenizer(models.BPE(unk_token="<unk>"))

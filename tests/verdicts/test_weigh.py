@@ -3,35 +3,10 @@
 import pytest
 
 import numhg
-from numhg.derive.tree import is_arithmetic
 from numhg.quantities import read_article
 from numhg.quantities.claims import read_claims
 from numhg.verdicts.finding import Finding, edited
 from numhg.verdicts.joint import together
-
-
-@pytest.fixture
-def checked(monkeypatch):
-    """The article marks that number with a star."""
-
-    def run(marked, headline, **options):
-        news, starred = marked.replace("*", ""), marked.find("*")
-
-        def weight(option, article):
-            if not option.derivation:
-                return 0.001
-            about = any(article.source.as_given(s).start == starred for s in option.derivation.evidence)
-            return (1 if about else 0.001) * (0.001 if is_arithmetic(option.derivation.calculation) else 1)
-
-        class StandIn:
-            def rank(self, questions, claimed):
-                rows = [[weight(option, q.article) for option in q.options] for q in questions]
-                return [[chance / sum(row) for chance in row] for row in rows]
-
-        monkeypatch.setattr("numhg.jobs.ranked.RANKER.load", lambda _: StandIn())
-        return numhg.check(news, headline, **options)
-
-    return run
 
 
 @pytest.mark.parametrize(

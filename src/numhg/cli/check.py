@@ -45,11 +45,11 @@ def check(
     ] = None,
     date_column: options.DateColumn = None,
     model: Annotated[
-        str | None, Option(help="The folder of a ranker to use in place of the built-in one.")
+        str | None, Option(help="The folder of a ranker or a verifier, in place of the built-in one.")
     ] = None,
     device: options.Device = None,
 ) -> None:
-    """Check each number in a headline against its article.
+    """Check each claim of a headline or a summary against its article.
 
     A story (text, Markdown, HTML or .docx) is checked against its own headline, unless one is given.
     """

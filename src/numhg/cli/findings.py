@@ -111,7 +111,7 @@ def _show(place: str, row: Row, result: Record, *, every_number: bool) -> None:
     """Of a file's rows only the findings are shown, as a linter would."""
     headline = safe(row.text("headline"))
     if not result["numbers"]:
-        show(Text(f"{safe(place)}: ok: the headline has no number to check"))
+        show(Text(f"{safe(place)}: ok: the headline claims no quantity, and nothing was found against it"))
     for number in result["numbers"]:
         verdict, style = number["verdict"], _STYLES[number["verdict"]]
         if not every_number and verdict not in FLAGGED:

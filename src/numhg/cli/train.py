@@ -13,6 +13,7 @@ from numhg.paper.corpus import read_corpus
 from numhg.paper.recipe import ModelData, read_recipe
 from numhg.ranker.train.recipe import RankerRecipe
 from numhg.training.recipe import read_table, validated
+from numhg.verifier.train.recipe import VerifierRecipe
 from numhg.writer.train.recipe import WriterRecipe
 
 
@@ -32,10 +33,14 @@ def train(
 ) -> None:
     """Train a model from a recipe. Run again, an interrupted run goes on from its last checkpoint."""
     table, output = read_table(recipe), output or Path("runs", recipe.stem)
-    if (kind := table.get("kind")) in ("ranker", "writer") and model:
+    if (kind := table.get("kind")) in ("ranker", "verifier", "writer") and model:
         raise InputError(f"{recipe}: a {kind}'s base is named in its recipe, not with --model")
     if kind == "ranker":
         _ranker(validated(RankerRecipe, table, recipe), data, output)
+    elif kind == "verifier":
+        with needs_extra("train", "accelerate"):
+            from numhg.verifier.train.run import train_verifier
+        train_verifier(validated(VerifierRecipe, table, recipe), data_folder(data), recipe.parent, output)
     elif kind == "writer":
         _writer(validated(WriterRecipe, table, recipe), data, output)
     else:

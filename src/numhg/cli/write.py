@@ -40,7 +40,7 @@ def write(
     concurrency: options.Concurrency = CONCURRENCY,
     device: options.Device = None,
 ) -> None:
-    """Write a headline whose numbers pass the check. Its names and other claims are not checked."""
+    """Write a headline that passes the check, and others beside it."""
     writer = Writer(
         model,
         number=number,

@@ -1,4 +1,4 @@
-"""Check each number of a headline against its article."""
+"""Check each claim of a headline against its article."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -12,38 +12,56 @@ from numhg.jobs.base import Date, Job, dated_article
 from numhg.jobs.ranked import by_size, rank
 from numhg.jobs.results import Check
 from numhg.nn.store import fingerprint
-from numhg.quantities import Article
+from numhg.quantities import Article, Span
 from numhg.quantities.claims import Claim, read_claims
 from numhg.ranker import RANKER
 from numhg.ranker.question import Question
 from numhg.verdicts import rules
 from numhg.verdicts.candidates import exact_form
-from numhg.verdicts.finding import FLAGGED, Finding
+from numhg.verdicts.finding import Finding
 from numhg.verdicts.joint import together
+from numhg.verdicts.judgement import Judgement
 from numhg.verdicts.names import as_name, is_idiom
+from numhg.verdicts.sentences import sentences_of
 from numhg.verdicts.weigh import SHARES, Strictness, Weighing
+from numhg.verifier import VERIFIER
 
-MAX_CLAIMS = 20
+MAX_CLAIMS, MAX_SUMMARY_CLAIMS = 20, 100  # in a sentence, and in all
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """`span` is its place in the headline or summary. The spans of its `claims` count from its own start."""
+
+    article: Article
+    span: Span
+    claims: list[Claim]
 
 
 @dataclass(frozen=True, slots=True)
 class Proposal:
-    """A headline for an article."""
+    """A headline, or a summary, for an article."""
 
     article: Article
     headline: str
-    claims: list[Claim]
+    sentences: list[Sentence]
 
     @classmethod
     def of(cls, article: Article, headline: str) -> Self:
-        claims = read_claims(headline)
-        if len(claims) > MAX_CLAIMS:
-            raise InputError(f"the headline has {len(claims)} numbers: the limit is {MAX_CLAIMS}")
-        return cls(article, headline, claims)
+        sentences = [Sentence(article, span, read_claims(span.text)) for span in sentences_of(headline)]
+        counts = [len(sentence.claims) for sentence in sentences]
+        if max(counts) > MAX_CLAIMS or sum(counts) > MAX_SUMMARY_CLAIMS:
+            limit = (
+                MAX_CLAIMS
+                if len(counts) == 1
+                else f"{MAX_CLAIMS} a sentence, and {MAX_SUMMARY_CLAIMS} in all"
+            )
+            raise InputError(f"the headline has {sum(counts)} numbers: the limit is {limit}")
+        return cls(article, headline, sentences)
 
     @property
     def has_numbers(self) -> bool:
-        return not all(map(is_idiom, self.claims))
+        return not all(is_idiom(claim) for sentence in self.sentences for claim in sentence.claims)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,9 +73,9 @@ class Checked:
 
 
 class Checker(Job[Proposal, Check]):
-    """Checks any number of headlines with one model, which is loaded when a number first needs it.
+    """Checks any number of headlines or summaries. Its models are loaded on first use.
 
-    `model` is the folder of a ranker that `numhg train` made. Without it, the built-in one runs.
+    `model` is a folder with a ranker or a verifier that `numhg train` made, or both, for the built-in one.
     `strictness` trades false alarms ("lenient" has fewest) against misses ("strict" has fewest).
     """
 
@@ -69,9 +87,10 @@ class Checker(Job[Proposal, Check]):
     def __init__(self, model: str | Path | None = None, *, strictness: Strictness = "normal") -> None:
         if strictness not in SHARES:
             raise InputError(f"the strictness must be one of {', '.join(SHARES)}")
-        if model and not RANKER.is_in(model):
-            raise InputError(f"{model}: not the folder of a ranker, which is the only model that can check")
-        self._model, self._strictness = Path(model or RANKER.built_in), strictness
+        if model and not (RANKER.is_in(model) or VERIFIER.is_in(model)):
+            raise InputError(f"{model}: not the folder of a ranker or a verifier, the only models that check")
+        self._ranker, self._verifier = RANKER.chosen(model), VERIFIER.chosen(model)
+        self._strictness = strictness
 
     def check(self, news: str, headline: str, *, date: Date = None) -> Check:
         """`date` is the publication date, where the article has no dateline.
@@ -90,7 +109,7 @@ class Checker(Job[Proposal, Check]):
         return self._many(items)
 
     def _settings(self) -> dict[str, Any]:
-        return {"model": fingerprint(self._model), "strictness": self._strictness}
+        return {"model": [*map(fingerprint, (self._ranker, self._verifier))], "strictness": self._strictness}
 
     def _read(self, *item: Any) -> Proposal:
         news, headline, *date = item
@@ -100,31 +119,51 @@ class Checker(Job[Proposal, Check]):
         return [checked.result for checked in self.examine(requests)]
 
     def examine(self, requests: Sequence[Proposal]) -> list[Checked]:
-        pairs = [(request, claim) for request in requests for claim in request.claims]
-        names = [as_name(claim, request.headline, request.article) for request, claim in pairs]
+        digits = iter(self.test_digits([sentence for request in requests for sentence in request.sentences]))
+        believe = VERIFIER.load(self._verifier).believe
+        results = []
+        for request in requests:
+            judged = [
+                (sentence.span.start, item)
+                for sentence in request.sentences
+                for item in Judgement(sentence.span.text, sentence.article, next(digits), believe).findings(
+                    self._strictness
+                )
+            ]
+            result = Check.of(
+                request.headline, request.article, [item.moved(start) for start, item in judged]
+            )
+            results.append(Checked(result, [(item.claim, item.finding) for _, item in judged if item.claim]))
+        return results
+
+    def test_digits(self, sentences: Sequence[Sentence]) -> list[list[tuple[Claim, Finding]]]:
+        """The first test, by the rules and the ranker: does the article give each sentence's values?"""
+        pairs = [(sentence, claim) for sentence in sentences for claim in sentence.claims]
+        names = [as_name(claim, sentence.span.text, sentence.article) for sentence, claim in pairs]
         unnamed = [pair for pair, name in zip(pairs, names, strict=True) if not name]
         weighed = chain.from_iterable(map(self._weigh, by_size(unnamed, lambda pair: pair[0].article)))
         findings = iter([name or next(weighed) for name in names])
         return [
-            _result(request, [(claim, next(findings)) for claim in request.claims]) for request in requests
+            together(s.span.text, s.article, [(claim, next(findings)) for claim in s.claims])
+            for s in sentences
         ]
 
-    def _weigh(self, pairs: Sequence[tuple[Proposal, Claim]]) -> list[Finding]:
-        questions = [_question(request.article, claim) for request, claim in pairs]
+    def _weigh(self, pairs: Sequence[tuple[Sentence, Claim]]) -> list[Finding]:
+        questions = [_question(sentence.article, claim) for sentence, claim in pairs]
         claimed = [_agreeing(question, claim) for question, (_, claim) in zip(questions, pairs, strict=True)]
         findings = []
-        ranked = rank(self._model, questions, claimed)
-        for (request, claim), question, chances in zip(pairs, questions, ranked, strict=True):
+        ranked = rank(self._ranker, questions, claimed)
+        for (sentence, claim), question, chances in zip(pairs, questions, ranked, strict=True):
             options = [
                 (o.derivation, p) for o, p in zip(question.options, chances, strict=True) if o.derivation
             ]
-            weighing = Weighing(claim, request.headline, request.article, options)
+            weighing = Weighing(claim, sentence.span.text, sentence.article, options)
             findings.append(weighing.finding(self._strictness))
         return findings
 
 
 def check(news: str, headline: str, *, date: Date = None, strictness: Strictness = "normal") -> Check:
-    """Check the numbers in a headline against its article, with the built-in model."""
+    """Check the claims of a headline or a summary against its article, with the built-in models."""
     return Checker(strictness=strictness).check(news, headline, date=date)
 
 
@@ -140,10 +179,3 @@ def _agreeing(question: Question, claim: Claim) -> list[int]:
         for i, option in enumerate(question.options)
         if option.derivation and rules.agrees(claim, exact_form(option.derivation, claim))
     ]
-
-
-def _result(request: Proposal, findings: list[tuple[Claim, Finding]]) -> Checked:
-    findings = together(request.headline, request.article, findings)
-    counted = [(c, f) for c, f in findings if f.verdict not in FLAGGED or not is_idiom(c)]
-    result = Check.of(request.headline, request.article, [(c.quantity.span, f) for c, f in counted])
-    return Checked(result, counted)

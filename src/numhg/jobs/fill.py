@@ -16,6 +16,7 @@ from numhg.llm.language_model import LanguageModel
 from numhg.nn.store import fingerprint
 from numhg.quantities import Article, Blank, read_blank
 from numhg.ranker import RANKER
+from numhg.verifier import VERIFIER
 
 
 class Request(NamedTuple):
@@ -26,7 +27,7 @@ class Request(NamedTuple):
 class Filler(Job[Request, Fill]):
     """Fills any number of blanks with one model, which is loaded on first use.
 
-    Without `model`, the built-in ranker runs. Otherwise it is a folder or a hub name, or with
+    Without `model`, the built-in models run. Otherwise it is a folder or a hub name, or with
     `base_url` a model on an OpenAI-compatible server. The other arguments are for language models:
     `samples` replies are voted over, `raw` leaves the model's answer untouched, `prompt_form` is the
     numhg.json of a served model, and `concurrency` limits the requests in flight.
@@ -45,8 +46,8 @@ class Filler(Job[Request, Fill]):
         prompt_form: str | Path | None = None,
         concurrency: int = CONCURRENCY,
     ) -> None:
-        self._model, self._generated = model or RANKER.built_in, None
-        if model and (base_url or not RANKER.is_in(model)):
+        self._folders, self._generated = (RANKER.chosen(model), VERIFIER.chosen(model)), None
+        if model and (base_url or not (RANKER.is_in(model) or VERIFIER.is_in(model))):
             self._language_model = LanguageModel(str(model), "fill", base_url, prompt_form, concurrency)
             self._generated = GeneratedFiller(self._language_model, samples, raw=raw)
         elif base_url or samples != 1 or raw or prompt_form:
@@ -72,7 +73,7 @@ class Filler(Job[Request, Fill]):
     def _settings(self) -> dict[str, Any]:
         if solver := self._generated:
             return {"model": [*solver.model.identity, solver.samples, solver.raw]}
-        return {"model": fingerprint(self._model)}
+        return {"model": list(map(fingerprint, self._folders))}
 
     def _read(self, *item: Any) -> Request:
         news, masked_headline, *date = item
@@ -80,7 +81,7 @@ class Filler(Job[Request, Fill]):
         return Request(dated_article(news, *date), blank)
 
     def _solve(self, requests: Sequence[Request]) -> Sequence[Fill | NumhgError]:
-        return self._generated(requests) if self._generated else fill_ranked(Path(self._model), requests)
+        return self._generated(requests) if self._generated else fill_ranked(*self._folders, requests)
 
 
 def fill(news: str, masked_headline: str, *, date: Date = None) -> Fill:

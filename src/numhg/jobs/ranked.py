@@ -1,4 +1,4 @@
-"""Fill blanks with the ranker: enumerate the derivations, and take the likeliest answer."""
+"""Fill blanks with the ranker: enumerate the derivations, and take the likeliest that is believed."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -8,12 +8,14 @@ from typing import TypeVar
 from numhg.derive.explain import explain, explain_absence, explain_undated, in_words
 from numhg.derive.families.elapsed import needs_date
 from numhg.jobs.results import Fill, RunnerUp
+from numhg.jobs.second_opinion import reconsidered
 from numhg.quantities import Article, Blank
 from numhg.ranker import RANKER
 from numhg.ranker.question import Question
 from numhg.verdicts.roles import miscount, role
 from numhg.verdicts.sums import with_whole_tolls
 from numhg.verdicts.weigh import NOTHING_WEIGHT
+from numhg.verifier import VERIFIER
 
 Item = TypeVar("Item")
 
@@ -21,11 +23,12 @@ _NUMBERS_AT_ONCE = 1000
 _RUNNERS_UP, _RUNNER_UP_CHANCE = 3, 0.01  # at most, and at least
 
 
-def fill_ranked(folder: Path, requests: Sequence[tuple[Article, Blank]]) -> list[Fill]:
+def fill_ranked(folder: Path, verifier: Path, requests: Sequence[tuple[Article, Blank]]) -> list[Fill]:
     fills: list[Fill] = []
     for some in by_size(requests, lambda request: request[0]):
         questions = [Question.of(*request) for request in some]
-        fills += map(choose, questions, rank(folder, questions))
+        for question, chances in zip(questions, rank(folder, questions), strict=True):
+            fills.append(choose(question, reconsidered(question, chances, VERIFIER.load(verifier).believe)))
     return fills
 
 

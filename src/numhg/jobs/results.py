@@ -75,10 +75,10 @@ class Fill:
 
 @dataclass(frozen=True, slots=True)
 class Number:
-    """One number of a headline; `start`, `end` and `text` are its span there.
+    """One claim of a headline, as a rule a number; `start`, `end` and `text` are its span there.
 
     `calculation`, `evidence` and `sentence` tell what the article has: the support, or for a
-    contradicted number its rival. `suggestion` is the whole headline with this number mended.
+    contradicted number its rival. `suggestion` is the mended headline, where it changes this number.
     `working` is the calculation in words. `confidence` is the chance that the verdict is right.
     """
 
@@ -100,7 +100,7 @@ class Number:
 
 @dataclass(frozen=True, slots=True)
 class Check:
-    """`ok` means that no number is contradicted or unverified. `suggestion` has every mend that is known."""
+    """`ok` means that no claim is contradicted or unverified. `suggestion` mends them all, and passes."""
 
     ok: bool
     suggestion: str | None
@@ -108,6 +108,9 @@ class Check:
 
     @classmethod
     def of(cls, headline: str, article: Article, findings: Sequence[tuple[Span, Finding]]) -> Self:
+        flagged = [found for _, found in findings if found.verdict in FLAGGED]
+        edits = [edit for found in flagged for edit in found.edits]
+        fixed = edited(headline, edits) if flagged and all(found.edits for found in flagged) else None
         numbers = tuple(
             Number(
                 span.start,
@@ -118,15 +121,13 @@ class Check:
                 str(found.calculation) if found.calculation else None,
                 found.evidence,
                 " ".join(passage.text for passage in passages(article, found.evidence)),
-                edited(headline, found.edits) if found.edits else None,
+                fixed if found.edits else None,
                 in_words(found.calculation) if found.calculation else None,
                 found.confidence,
             )
             for span, found in findings
         )
-        edits = [edit for _, found in findings for edit in found.edits]
-        ok = not any(number.verdict in FLAGGED for number in numbers)
-        return cls(ok, edited(headline, edits) if edits else None, numbers)
+        return cls(not flagged, fixed, numbers)
 
     def to_dict(self) -> dict[str, Any]:
         """The fields, as the command line writes them, and the findings in one line for a spreadsheet."""

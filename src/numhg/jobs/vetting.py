@@ -1,6 +1,5 @@
 """One article's drafts on their way to a result: which to check next, which to mend, and which to drop."""
 
-import re
 from dataclasses import dataclass, field
 
 from numhg.derive import Call, Derivation, Operand
@@ -18,14 +17,7 @@ from numhg.writer.drafts import Attempt, Brief, Draft, likeness, numerals
 
 _SAME = 0.9  # the likeness at which a draft is no alternative to another
 _MENDS = 4
-# Words that `check` passes over, with the amounts that they can stand for.
-_VAGUE = {
-    "dozens": (20, 200),
-    "hundreds": (150, 2e3),
-    "thousands": (1500, 2e6),
-    "millions": (1.5e6, 2e9),
-    "billions": (1.5e9, 2e12),
-}
+_SURE = 0.8  # a draft that passes with less confidence goes behind the others
 
 Entry = tuple[Draft, Proposal]
 
@@ -75,9 +67,7 @@ class Vetting:
         result, article = checked.result, self.brief.article
         flagged = [n for n in result.numbers if n.verdict in FLAGGED]
         self.faults += [f"{n.text} failed the check, since {n.reason}" for n in flagged]
-        if strange := [n for n in result.numbers if n.verdict == "name" and not n.evidence]:
-            self.faults.append(f"{strange[0].reason} that the article does not have")
-        elif result.ok:
+        if result.ok:
             self.passed.append((draft, checked))
         elif result.suggestion and self.mends < _MENDS and not _may_be_a_sum(checked, article):
             self.mends += 1
@@ -88,10 +78,10 @@ class Vetting:
         if not self.passed:
             cause = self.faults[0] if self.faults else f"none was within {self.brief.max_chars} characters"
             return self.error or NumhgError(f"no draft could be used: {cause}")
-        (draft, checked), *others = self.passed
+        (draft, checked), *others = sorted(self.passed, key=lambda entry: _is_doubtful(entry[1]))
         return Write(
             draft.headline,
-            draft.note if checked.result.numbers else self._why_no_number(),
+            draft.note if checked.findings else self._why_no_number(),
             _steps(draft, checked, self.brief.article),
             checked.result.numbers,
             tuple(Alternative(other.headline, found.result.numbers) for other, found in others),
@@ -104,11 +94,6 @@ class Vetting:
         proposal = Proposal.of(article, headline)
         if proposal.has_numbers and brief.figures and not any(f.is_in(headline) for f in brief.figures):
             raise InputError(f"the headline is not built on {brief.figures[0].text}")
-        for word in _VAGUE.keys() & set(re.findall(r"\w+", headline.lower())):
-            low, high = _VAGUE[word]
-            amounts = (q.value for q in article.quantities if q.kind in ("count", "money"))
-            if word not in article.text.lower() and not any(low <= amount < high for amount in amounts):
-                raise InputError(f"nothing in the article comes to {word}")
         return proposal
 
     def _why_no_number(self) -> str:
@@ -117,6 +102,10 @@ class Vetting:
         built = f"built on {self.brief.figures[0].text}" if self.brief.figures else "with a number"
         cause = f" In the first, {self.faults[0]}." if self.faults else ""
         return f"No draft {built} passed, so this headline has no number.{cause}"
+
+
+def _is_doubtful(checked: Checked) -> bool:
+    return any((number.confidence or 0) < _SURE for number in checked.result.numbers)
 
 
 def _may_be_a_sum(checked: Checked, article: Article) -> bool:
@@ -139,7 +128,7 @@ def _steps(draft: Draft, checked: Checked, article: Article) -> Steps:
     for claim, finding in checked.findings:
         if finding.calculation:
             derivations.append(Derivation(finding.calculation, claim.answer))
-        else:  # a name, shown as a copy of where the article has it
+        elif finding.evidence:  # a name, shown as a copy of where the article has it
             name = Quantity(finding.evidence[0], finding.evidence[0], ONE, kind="name")
             derivations.append(Derivation(Call("Copy", (Operand(claim.answer, name),)), claim.answer))
     return explain_headline(derivations, article)

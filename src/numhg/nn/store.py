@@ -34,6 +34,10 @@ class Kind(Generic[Model]):
     def is_in(self, folder: str | Path) -> bool:
         return Path(folder, f"{self.name}.json").is_file()
 
+    def chosen(self, folder: str | Path | None) -> Path:
+        """`folder` if it holds a model of this kind, and otherwise the built-in one's."""
+        return Path(folder) if folder and self.is_in(folder) else self.built_in
+
     def load(self, folder: Path) -> Model:
         with self._loading:
             key = [*fingerprint(folder), device()]

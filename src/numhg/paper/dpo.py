@@ -11,7 +11,8 @@ from trl.trainer.dpo_trainer import DPOTrainer
 
 from numhg.llm.tokens import Tokenizing
 from numhg.paper.recipe import Preference
-from numhg.paper.trainers import UNLABELLED, TokenRow, data_arguments, one_device
+from numhg.paper.trainers import UNLABELLED, TokenRow, data_arguments
+from numhg.training.fitting import one_device
 
 
 def preference_trainer(

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from accelerate import PartialState
 from datasets import Dataset
@@ -24,10 +24,10 @@ from numhg.llm.tokens import Tokenizing
 from numhg.nn.device import device, has_fast_bf16, on_gpu
 from numhg.paper.recipe import ModelRecipe
 from numhg.quantities import read_quantities
+from numhg.training.fitting import one_device
 
 UNLABELLED = -100
 TokenRow = dict[str, list[int]]
-Arguments = TypeVar("Arguments", bound=TrainingArguments)
 # The others wait while the first process asks a teacher, or writes a checkpoint. NCCL allows ten minutes.
 _PATIENCE = timedelta(hours=24)
 
@@ -85,12 +85,6 @@ def batching(recipe: ModelRecipe, count: int) -> tuple[int, int]:
 def is_sharded(recipe: ModelRecipe, *, seq2seq: bool) -> bool:
     """Accelerate shards only across GPUs. It would also put T5's shared embedding in two of FSDP's groups."""
     return bool(on_gpu() and processes().num_processes > 1 and not recipe.lora and not seq2seq)
-
-
-def one_device(arguments: Arguments) -> Arguments:
-    """With several GPUs and no launcher, the trainer would give each a whole batch, under DataParallel."""
-    arguments._n_gpu = min(arguments.n_gpu, 1)
-    return arguments
 
 
 def arguments(recipe: ModelRecipe, rows: int, output: Path, *, sharded: bool = False) -> dict[str, Any]:

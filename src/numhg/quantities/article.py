@@ -48,7 +48,7 @@ def read_article(given: str, published: date | None = None, *, headline: str = "
     text = source.text
     dateline, dated = read_dateline(text) or (None, None)
     start = dateline.end if dateline else 0
-    quantities, sentences = read_quantities(text, start), _sentences(text, start)
+    quantities, sentences = read_quantities(text, start), split_sentences(text, start)
     if len(quantities) > MAX_NUMBERS:
         raise InputError(f"the article has {len(quantities):,} numbers: the limit is {MAX_NUMBERS:,}")
     return Article(text, dateline, published or dated, sentences, tuple(quantities), source)
@@ -66,7 +66,7 @@ def check_text(text: object, name: str, limit: int) -> None:
         raise InputError(f"the {name} has a broken character (half of a surrogate pair)")
 
 
-def _sentences(text: str, start: int) -> tuple[Span, ...]:
+def split_sentences(text: str, start: int = 0) -> tuple[Span, ...]:
     edges = [start]
     for found in _BREAK.finditer(text, start):
         stop = found.start()

@@ -17,6 +17,7 @@ from numhg.training.runs import last_checkpoint, remove_checkpoints
 log = logging.getLogger(__name__)
 
 Row = TypeVar("Row")
+Arguments = TypeVar("Arguments", bound=TrainingArguments)
 
 CHECKPOINT_SECONDS = 120.0
 
@@ -45,6 +46,12 @@ class _Checkpoints(TrainerCallback):
     def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
         if time.monotonic() - self.saved >= CHECKPOINT_SECONDS:
             self.saved, control.should_save = time.monotonic(), True
+
+
+def one_device(arguments: Arguments) -> Arguments:
+    """With several GPUs and no launcher, the trainer would give each a whole batch, under DataParallel."""
+    arguments._n_gpu = min(arguments.n_gpu, 1)
+    return arguments
 
 
 def fit(
@@ -79,7 +86,7 @@ def fit(
     )
     trainer = Trainer(
         _Objective(model, loss),
-        arguments,
+        one_device(arguments),
         # Handed over in a function, the rows are not searched for tensors to move.
         data_collator=lambda batch: {"batch": lambda: batch},
         train_dataset=rows,

@@ -59,7 +59,7 @@ async def fill(asked: schemas.FillOne, request: Request) -> Json:
 
 @router.post("/check", response_model=schemas.CheckRecord)
 async def check(asked: schemas.CheckOne, request: Request) -> Json:
-    """Check each number in a headline."""
+    """Check each claim of a headline or a summary."""
     return await _one(
         request, _batch(Checker(strictness=asked.strictness), asked), asked.news, asked.headline
     )

@@ -19,6 +19,7 @@ from starlette.staticfiles import StaticFiles
 from numhg.errors import InputError, NumhgError
 from numhg.jobs.batch import failure
 from numhg.ranker import RANKER
+from numhg.verifier import VERIFIER
 from numhg.web import api, schemas
 from numhg.web.guard import TOO_LARGE, Guard, check_exposure, refusal
 from numhg.web.lanes import BusyError, Cores, Lane
@@ -104,6 +105,7 @@ def serve(host: str, port: int, names: Sequence[str], token: str) -> None:
     with listener:
         log.info("Loading the models")
         RANKER.load(RANKER.built_in)
+        VERIFIER.load(VERIFIER.built_in)
         try:
             WRITER.load(WRITER.built_in)
         except NumhgError as error:

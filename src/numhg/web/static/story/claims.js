@@ -35,7 +35,7 @@ function card(tone, evidence, title, ...body) {
 }
 
 export function checked({ numbers, suggestion }) {
-  if (!numbers.length) return { text: "This headline has no number to check." };
+  if (!numbers.length) return { text: "This headline claims no quantity, and nothing was found against it." };
   const [flagged, characters] = [numbers.filter(isFlagged), Array.from(story.headline)];
   const cards = [...flagged, ...numbers.filter((number) => !isFlagged(number))].map((number) => {
     const { start, end } = withSigns(characters, number);

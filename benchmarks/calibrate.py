@@ -1,0 +1,75 @@
+"""How well `check`'s confidence matches its accuracy, and the best constants for verdicts/judgement.py.
+
+    python benchmarks/calibrate.py LABELLED.jsonl CHECKED.jsonl    # the calibration of a finished run
+    python benchmarks/calibrate.py LABELLED.jsonl                  # fit the constants
+
+The labelled rows have `news`, `headline` and `ok`. Right and wrong headlines get the same total weight.
+"""
+
+import math
+import sys
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from numhg.io.columns import Columns
+from numhg.io.tables import read_rows
+from numhg.jobs.base import dated_article
+from numhg.jobs.check import Checker, Proposal
+from numhg.verdicts.finding import FLAGGED
+from numhg.verdicts.judgement import Judgement
+from numhg.verifier import VERIFIER
+
+EDGES = (0, 0.6, 0.7, 0.8, 0.9, 0.95, 1.001)
+
+
+def report(right, weights, results):
+    """A headline's confidence is that of its surest finding, or if it passes, of its least sure claim."""
+    rows = []
+    for ok, weight, result in zip(right, weights, results, strict=True):
+        if claims := result.get("numbers"):
+            flagged = [n["confidence"] for n in claims if n["verdict"] in FLAGGED]
+            rows.append((max(flagged or [min(n["confidence"] for n in claims)]), result["ok"] == ok, weight))
+    said, hit, weight = np.array(rows).T
+    bins, error = np.digitize(said, EDGES), 0
+    for i in np.unique(bins):
+        inside = bins == i
+        mean, accuracy = (np.average(values[inside], weights=weight[inside]) for values in (said, hit))
+        error += abs(mean - accuracy) * weight[inside].sum() / weight.sum()
+        print(f"from {EDGES[i - 1]:.2f}: {inside.sum():5} headlines, said {mean:.1%}, right {accuracy:.1%}")
+    print(f"expected calibration error: {error:.1%}")
+
+
+def fit(rows, right, weights):
+    checker, believe, points = Checker(), VERIFIER.load(VERIFIER.built_in).believe, []
+    for row, ok, weight in zip(rows, right, weights, strict=True):
+        article = dated_article(row.text("news"), row.published())
+        sentence, *more = Proposal.of(article, row.text("headline")).sentences
+        judgement = Judgement(sentence.span.text, article, checker.test_digits([sentence])[0], believe)
+        if judgement.claims and not more and not judgement.is_stopped:
+            points.append((judgement.belief().odds, math.log(judgement.share), 1, ok, weight))
+    table, constants = torch.tensor(points), torch.zeros(3, requires_grad=True)
+    optimizer = torch.optim.Adam([constants], 0.05)
+    for _ in range(2000):
+        optimizer.zero_grad()
+        torch.nn.functional.binary_cross_entropy_with_logits(
+            table[:, :3] @ constants, table[:, 3], table[:, 4]
+        ).backward()
+        optimizer.step()
+    print("_BELIEF, _SHARE, _OFFSET = {:.2f}, {:.2f}, {:.2f}".format(*constants.tolist()))
+
+
+def main(labelled, checked=None):
+    rows = list(read_rows(Path(labelled), Columns(("news", "headline", "ok"), ("date",))))
+    right = [row.raw("ok") is True for row in rows]
+    counts = {ok: right.count(ok) for ok in (True, False)}
+    weights = [len(right) / counts[ok] for ok in right]
+    if checked:
+        report(right, weights, [row.values for row in read_rows(Path(checked), Columns(("ok",)))])
+    else:
+        fit(rows, right, weights)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,40 @@
+"""The verifier's say in filling a blank: it reads the finished headline."""
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+
+from numhg.errors import InputError
+from numhg.quantities.claims import read_claims
+from numhg.ranker.question import Question
+from numhg.verdicts.belief import Believe
+from numhg.verdicts.judgement import BARS, chance
+
+_CLOSE = 0.08  # an answer with this share of the likeliest one's chance is read too
+_MOST = 3
+_WEIGHT = 0.5  # of the verifier's odds, beside the ranker's
+
+
+def reconsidered(question: Question, chances: Sequence[float], believe: Believe) -> list[float]:
+    """It settles a close call between answers. If it does not believe the winner, all the chances fall."""
+    totals = question.by_answer(chances)
+    least = _CLOSE * max(totals.values())
+    close = sorted((key for key in totals if key and totals[key] >= least), key=lambda key: -totals[key])
+    odds = {key: _odds(question, chances, key, believe) for key in close[:_MOST]}
+    if not odds:
+        return list(chances)
+    weights = {key: totals[key] * math.exp(_WEIGHT * odds[key]) for key in odds}
+    scale = sum(totals[key] for key in odds) / sum(weights.values())
+    moved = {key: scale * weights[key] / totals[key] for key in odds}
+    trust = min(1, chance(odds[max(weights, key=weights.__getitem__)], 1) / BARS["strict"])
+    return [trust * p * moved.get(option.key, 1) for option, p in zip(question.options, chances, strict=True)]
+
+
+def _odds(question: Question, chances: Sequence[float], key: str, believe: Believe) -> float:
+    giving = (i for i, option in enumerate(question.options) if option.key == key)
+    option, place = question.options[max(giving, key=chances.__getitem__)], len(question.blank.before)
+    headline, traced = question.blank.fill(option.answer), []
+    with suppress(InputError):  # such as for digits of another script, which `fill` lets stand
+        claims = [c for c in read_claims(headline) if c.quantity.span.start <= place < c.quantity.span.end]
+        traced = [(claim, option.derivation) for claim in claims if option.derivation]
+    return believe(question.article, headline, traced).odds

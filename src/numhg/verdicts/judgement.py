@@ -1,0 +1,223 @@
+"""The two tests together: does the article give each value, and does it say this of it?"""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from numhg.derive import Derivation
+from numhg.quantities import Article, Span
+from numhg.quantities.claims import Claim, read_claims
+from numhg.verdicts import rules
+from numhg.verdicts.amounts import worded_amounts
+from numhg.verdicts.belief import FAULTS, Belief, Believe, Traced
+from numhg.verdicts.candidates import exact_form
+from numhg.verdicts.finding import FLAGGED, Finding, edited
+from numhg.verdicts.names import is_idiom
+from numhg.verdicts.weigh import Strictness
+
+# The least chance of being right at which a sentence passes.
+BARS: dict[Strictness, float] = {"lenient": 0.15, "normal": 0.3, "strict": 0.6}
+# These turn the verifier's odds and the ranker's share into that chance. benchmarks/calibrate.py fits them.
+_BELIEF, _SHARE, _OFFSET = 0.9, 0.5, 1.0
+_NO_QUANTITY = 1.5  # added for a sentence that claims none, since such headlines are worded more freely
+_UNKNOWN_NAME = 0.05  # the share of a name such as G7 that the article lacks
+_FIX_BAR = 0.6
+_CLOSE_CALL = 0.13, 0.8  # between these chances a sentence is read again, with more of the article
+_DOUBTFUL = 0.3  # under this share, a number may be what is wrong with a sentence that fails
+# How often a number that the rules stop is wrong: with a fix, with a rival but no fix, and with neither.
+_STOPPED = {"fixed": 0.98, "contradicted": 0.9, "unverified": 0.8}
+_NO_OTHER_NUMBER = ("direction", "status", "to-by")  # faults that another number does not mend
+
+
+@dataclass(frozen=True, slots=True)
+class Judged:
+    """A claim, by its span in the sentence. `claim` is None for one that has no figure."""
+
+    span: Span
+    finding: Finding
+    claim: Claim | None = None
+
+    @property
+    def is_flagged(self) -> bool:
+        return self.finding.verdict in FLAGGED
+
+    @property
+    def share(self) -> float:
+        return (
+            _UNKNOWN_NAME
+            if self.finding.verdict == "name" and not self.finding.evidence
+            else self.finding.share
+        )
+
+    def moved(self, by: int) -> tuple[Span, Finding]:
+        """Its span and finding in a text where its sentence starts so far in."""
+        edits = tuple(replace(edit, start=edit.start + by, end=edit.end + by) for edit in self.finding.edits)
+        return Span(self.span.start + by, self.span.end + by, self.span.text), replace(
+            self.finding, edits=edits
+        )
+
+    def with_finding(self, finding: Finding, confidence: float) -> "Judged":
+        return replace(self, finding=replace(finding, confidence=round(confidence, 3)))
+
+
+def chance(odds: float, share: float) -> float:
+    """That a sentence is right, where right and wrong ones are equally common."""
+    return 1 / (1 + math.exp(-(_BELIEF * odds + _SHARE * math.log(share) + _OFFSET)))
+
+
+class Judgement:
+    """Of one sentence. `numbers` has what the rules and the ranker found for each of its `read_claims`."""
+
+    def __init__(
+        self, sentence: str, article: Article, numbers: Sequence[tuple[Claim, Finding]], believe: Believe
+    ) -> None:
+        self.sentence, self.article, self.believe = sentence, article, believe
+        self.numbers = [Judged(claim.quantity.span, found, claim) for claim, found in numbers]
+        # An idiom such as "First Lady" is listed if the article has it, and counts against nothing.
+        figures = [
+            replace(item, finding=replace(item.finding, share=1)) if is_idiom(claim) else item
+            for item, (claim, _) in zip(self.numbers, numbers, strict=True)
+            if not (is_idiom(claim) and item.is_flagged)
+        ]
+        worded = [Judged(*pair) for pair in worded_amounts(sentence, article)]
+        self.claims = _in_order([*figures, *(w for w in worded if not _overlapping(w.span, figures))])
+
+    @property
+    def is_stopped(self) -> bool:
+        """Whether it fails the first test."""
+        return any(item.is_flagged for item in self.claims)
+
+    @property
+    def share(self) -> float:
+        return min((item.share for item in self.claims), default=1)
+
+    def belief(self) -> Belief:
+        return self._read(self.sentence, _traced(self.claims), self.share)
+
+    def _read(self, text: str, traced: Traced, share: float) -> Belief:
+        belief = self.believe(self.article, text, traced)
+        if not _CLOSE_CALL[0] < chance(belief.odds, share) < _CLOSE_CALL[1]:
+            return belief
+        again = self.believe(self.article, text, traced, wide=True)
+        return replace(again, odds=(belief.odds + again.odds) / 2)
+
+    def findings(self, strictness: Strictness) -> list[Judged]:
+        """A finding keeps its edits only if, with them all, the sentence passes both tests."""
+        bar = BARS[strictness]
+        if self.is_stopped:
+            return self._fixed(bar) or [self._by_rules(item) for item in self.claims]
+        belief = self.belief()
+        sound = chance(belief.odds + _NO_QUANTITY * (not self.claims), self.share)
+        if sound >= bar:
+            return [_passed(item, belief, sound) for item in self.claims]
+        if belief.fault not in _NO_OTHER_NUMBER and (fixed := self._fixed(bar, belief.odds)):
+            return fixed
+        blamed = self._blamed(belief)
+        others = [self._by_rules(item) for item in self.claims if item.span != blamed.span]
+        return _in_order([*others, blamed.with_finding(self._objection(blamed, belief), 1 - sound)])
+
+    def _fixed(self, bar: float, odds: float = -math.inf) -> list[Judged]:
+        """The findings if other numbers make the sentence right, and likelier than `odds`; or else none."""
+        changes = {item.span: found for item in self.claims if (found := _change(item))}
+        if not changes or not all(found.edits for found in changes.values()):
+            return []
+        text = edited(self.sentence, [edit for found in changes.values() for edit in found.edits])
+        if len(claims := read_claims(text)) != len(self.numbers):
+            return []
+        mended = [
+            Judged(old.span, changes.get(old.span, old.finding), claim)
+            for old, claim in zip(self.numbers, claims, strict=True)
+            if old.span in changes or not old.is_flagged
+        ]
+        changed = _traced([item for item in mended if item.span in changes])
+        if not all(
+            rules.agrees(claim, found) or rules.agrees(claim, exact_form(found, claim))
+            for claim, found in changed
+        ):
+            return []
+        share = min((item.share for item in self.claims if item.span not in changes), default=1)
+        belief = self._read(text, _traced(mended), share)
+        sound = chance(belief.odds, share)
+        if sound < max(_FIX_BAR, bar) or belief.odds <= odds:
+            return []
+        return [
+            item.with_finding(changes[item.span], _STOPPED["fixed"])
+            if item.span in changes
+            else _passed(item, belief, sound)
+            for item in self.claims
+        ]
+
+    def _by_rules(self, item: Judged) -> Judged:
+        """In a sentence that fails, the verifier speaks for no claim."""
+        confidence = _STOPPED[item.finding.verdict] if item.is_flagged else chance(0, item.share)
+        reason = (
+            item.finding.reason if item.claim or item.is_flagged else "nothing in the article rules it out"
+        )
+        return item.with_finding(replace(item.finding, reason=reason, edits=()), confidence)
+
+    def _blamed(self, belief: Belief) -> Judged:
+        """The claim at fault, or that the faulty word is said of; or else that word, or the sentence."""
+        word = self._place(belief.word)
+        if word and (holding := _overlapping(word, self.claims)):
+            return holding[0]
+        weakest = min(self.claims, key=lambda item: item.share, default=None)
+        if not weakest or (word and belief.fault == "invented"):
+            return Judged(word or Span(0, len(self.sentence), self.sentence), Finding("unverified", ""))
+        if weakest.share < _DOUBTFUL or not word:
+            return weakest
+        return min(
+            self.claims, key=lambda item: (item.finding.verdict == "name", abs(item.span.start - word.start))
+        )
+
+    def _objection(self, item: Judged, belief: Belief) -> Finding:
+        """The digits are the article's, so no other number is offered."""
+        found, fault = item.finding, FAULTS.get(belief.fault)
+        if found.verdict == "name" and not found.evidence:
+            return Finding("unverified", f"{found.reason} that the article does not have")
+        if found.calculation:
+            reason = f"{found.reason}, but {fault or 'does not say this of it'}"
+        else:
+            reason = f"the article {fault or 'does not say this'}"
+        if (word := self._place(belief.word)) and word.text.isalpha() and not _overlapping(word, [item]):
+            reason += f' (see "{word.text}")'
+        contradicts = belief.fault not in ("", "invented", "rank")
+        return Finding(
+            "contradicted" if contradicts else "unverified",
+            reason,
+            found.calculation,
+            found.evidence or (belief.passage,),
+        )
+
+    def _place(self, word: str) -> Span | None:
+        found = re.search(rf"(?<!\w){re.escape(word)}(?!\w)", self.sentence, re.I) if word else None
+        return Span(found.start(), found.end(), found[0]) if found else None
+
+
+def _passed(item: Judged, belief: Belief, sound: float) -> Judged:
+    found = item.finding
+    return item.with_finding(found if item.claim else replace(found, evidence=(belief.passage,)), sound)
+
+
+def _change(item: Judged) -> Finding | None:
+    """What is found against a claim that is stopped or doubtful."""
+    if item.is_flagged:
+        return item.finding
+    other = item.finding.otherwise
+    return other if other and other.edits and item.share < _DOUBTFUL else None
+
+
+def _traced(items: Sequence[Judged]) -> list[tuple[Claim, Derivation]]:
+    return [
+        (item.claim, Derivation(item.finding.calculation, item.claim.answer))
+        for item in items
+        if item.claim and item.finding.calculation and not is_idiom(item.claim)
+    ]
+
+
+def _overlapping(span: Span, items: Sequence[Judged]) -> list[Judged]:
+    return [item for item in items if item.span.start < span.end and span.start < item.span.end]
+
+
+def _in_order(items: list[Judged]) -> list[Judged]:
+    return sorted(items, key=lambda item: item.span.start)

@@ -1,0 +1,1 @@
+"""Training a verifier. Needs the `train` extra."""
