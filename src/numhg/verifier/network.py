@@ -84,7 +84,7 @@ class Network(nn.Module):
             raise InputError(f"{base}: the verifier's base must be a DeBERTa-v3 model trained for entailment")
         self.entails, self.reach = labels["entailment"], config.position_buckets
         self.model: Any = _pretrained(config, base / "model.safetensors")
-        encoder = self.model.requires_grad_(False).deberta.encoder
+        encoder: Any = self.model.requires_grad_(False).deberta.encoder
         distances = encoder.get_rel_embedding()
         for i, layer in enumerate(encoder.layer):
             attention = layer.attention.self
