@@ -4,7 +4,7 @@ import pytest
 
 import numhg
 
-SALES = "Sales fell *5% in March. Costs rose 8%."
+SALES = "Sales fell *5% in March. Costs rose 8%, a record."
 
 
 def found(result):
@@ -102,3 +102,32 @@ def test_only_a_close_call_is_read_again(checked, believing):
     for headline in ("Sales Fall 5%", "Sales Drop 5%"):
         checked(SALES, headline)
     assert believing.read == ["Sales Fall 5%", "Sales Drop 5%", "Sales Drop 5%"]
+
+
+@pytest.mark.parametrize(
+    ("news", "headline", "suggestion"),
+    [
+        ("The road shut for *2 hours 50 minutes.", "Road Shut for 5 Hours", None),
+        ("A girl, *11, won it.", "A 9-Year-Old Wins", "An 11-Year-Old Wins"),
+        ("It has *60 beds.", "City opens an 80-bed shelter", "City opens a 60-bed shelter"),
+        ("It made $*42 million on sales of $1.3 billion.", "Sales Hit $1.3M", "Sales Hit $1.3B"),
+    ],
+)
+def test_a_fix_is_whole_and_reads_well(checked, news, headline, suggestion):
+    result = checked(news, headline)
+    assert (result.ok, result.suggestion) == (False, suggestion)
+
+
+@pytest.mark.parametrize(
+    ("news", "headline", "ok"),
+    [
+        ("Uptake fell from 92% to *88%.", "Uptake Doubles", False),
+        ("Uptake rose by *98%.", "Uptake Doubles", True),
+        ("It made a loss of $*4 million, from a profit of $10 million.", "Profit Falls 60%", False),
+        ("Sales were $*4 million.", "Record Sales", False),
+        ("Sales were a record $*4 million.", "Record Sales", True),
+        ("The Hawks beat the Bears *27-20.", "Hawks Beat Bears by Seven", True),
+    ],
+)
+def test_the_wording_must_allow_a_multiple_a_change_a_rank_or_a_margin(checked, news, headline, ok):
+    assert checked(news, headline).ok is ok

@@ -37,6 +37,8 @@ _WAY = re.compile(rf"\b(?:(?P<up>{lex.RISES})|{lex.FALLS})\b", re.I)
 _MORE = re.compile(
     rf"\S* (?:points? )?(?:(?P<up>more|higher|extra|{lex.RISES})|less|fewer|lower|{lex.FALLS})\b", re.I
 )
+_RESULT_BEFORE = re.compile(rf"\b(loss|profit) of {_SIGN}")
+_RESULT_AFTER = re.compile(r"(?: net)? (loss|profit)\b")
 _LEAD = re.compile(rf"\b(?:(?P<word>to|by|from)|{lex.RISES}|{lex.FALLS}) {_HEDGE}{_SIGN}", re.I)
 
 
@@ -80,10 +82,19 @@ def compared(article: Article) -> Iterator[tuple[Quantity, Quantity, bool]]:
         for place, second in enumerate(rest[:3]):
             if second.span.start - first.span.end > NEAR or first.value == second.value:
                 continue
+            if {_result(first, article), _result(second, article)} == {"loss", "profit"}:
+                continue
             if then := earlier(first, second, article):
                 yield then, second if then is first else first, True
-            elif place < (1 if first.kind == "percent" else 2):
+            elif place < (1 if first.kind == "percent" else 2) and not (first.spelled and second.spelled):
                 yield first, second, False
+
+
+def _result(q: Quantity, article: Article) -> str:
+    """Whether it is called a "loss" or a "profit", between which there is no ratio."""
+    before = article.text[max(0, q.span.start - 24) : q.span.start]
+    found = _RESULT_BEFORE.search(before) or _RESULT_AFTER.match(article.text, q.span.end)
+    return found[1] if found else ""
 
 
 def steps(article: Article) -> Iterator[tuple[Quantity, Quantity, bool]]:

@@ -21,15 +21,30 @@ _WORDS = re.compile(
     r"|(?:\w{3,}est|best|worst|most)(?= since|[ -]ever))\b",
     re.I,
 )
+_RANKING = re.compile(
+    r"\b(?:record|all-time|ever|never|unprecedented|histor|first|peak|high|low|since|best|worst|most|\w{3,}est\b)",
+    re.I,
+)
+_BORNE_OUT = "the article bears this out"
+_OTHER_WORDS = 0.15  # the share of a rank that the article gives in other words, if at all
 
 
 def worded_amounts(sentence: str, article: Article) -> Iterator[tuple[Span, Finding]]:
-    """Each is supported as far as the rules can tell, unless no amount in the article is of its size."""
     for found in _WORDS.finditer(sentence):
-        span, word = Span(found.start(), found.end(), found[0]), (found["vague"] or "").lower()
-        if word and word[:-1] not in article.text.lower():
-            low, high = _VAGUE[word]
-            if not any(low <= q.value < high for q in article.quantities if q.kind in ("count", "money")):
-                yield span, Finding("unverified", f"no amount in the article comes to {word}")
-                continue
-        yield span, Finding("supported", "the article says so")
+        vague = (found["vague"] or "").lower()
+        finding = _vague(vague, article) if vague else _ranked(found[0].lower(), article)
+        yield Span(found.start(), found.end(), found[0]), finding
+
+
+def _vague(word: str, article: Article) -> Finding:
+    low, high = _VAGUE[word]
+    amounts = (q.value for q in article.quantities if q.kind in ("count", "money"))
+    if word[:-1] in article.text.lower() or any(low <= amount < high for amount in amounts):
+        return Finding("supported", _BORNE_OUT)
+    return Finding("unverified", f"no amount in the article comes to {word}")
+
+
+def _ranked(word: str, article: Article) -> Finding:
+    if not _RANKING.search(article.text):
+        return Finding("unverified", "the article ranks nothing so")
+    return Finding("supported", _BORNE_OUT, share=1 if word[:5] in article.text.lower() else _OTHER_WORDS)

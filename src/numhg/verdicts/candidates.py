@@ -17,7 +17,7 @@ from numhg.verdicts import rules
 from numhg.verdicts.roles import miscount, role, role_in
 
 _SUM_SHARE = 0.15  # of its terms' chances that the sum of "5 here and 3 there" gets
-_WORDED = 0.1  # the least chance of a multiple that the article states or invites
+_WORDED = 0.1  # the least chance of a multiple, or a margin, that the article states or invites
 
 
 @dataclass(slots=True)
@@ -79,7 +79,8 @@ class Candidates:
             if invited in ("list", "term"):
                 candidate.chance += _SUM_SHARE * sum(stated.get(q, 0) for q in candidate.exact.sources)
             # The ranker reads "Rents Double" as "Rents ____ Times", which no editor wrote.
-            if claim.is_multiple and (invited or len(candidate.exact.sources) == 1):
+            multiple = claim.is_multiple and (invited or len(candidate.exact.sources) == 1)
+            if multiple or (invited == "score" and claim.blank.before.lower().endswith(" by ")):
                 candidate.chance = max(candidate.chance, _WORDED)
         for candidate in (b for b, _ in unlike if b.chance > 0.01):
             if miscount(candidate.exact, wanted, article):

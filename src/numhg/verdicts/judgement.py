@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from numhg.derive import Derivation
+from numhg.derive.tree import is_arithmetic
 from numhg.quantities import Article, Span
 from numhg.quantities.claims import Claim, read_claims
 from numhg.verdicts import rules
@@ -25,7 +26,7 @@ _UNKNOWN_NAME = 0.05  # the share of a name such as G7 that the article lacks
 _FIX_BAR = 0.6
 _CLOSE_CALL = 0.13, 0.8  # between these chances a sentence is read again, with more of the article
 _DOUBTFUL = 0.3  # under this share, a number may be what is wrong with a sentence that fails
-# How often a number that the rules stop is wrong: with a fix, with a rival but no fix, and with neither.
+# The confidence in a number that the rules stop: with a fix, with a rival but no fix, and with neither.
 _STOPPED = {"fixed": 0.98, "contradicted": 0.9, "unverified": 0.8}
 _NO_OTHER_NUMBER = ("direction", "status", "to-by")  # faults that another number does not mend
 
@@ -175,6 +176,13 @@ class Judgement:
         found, fault = item.finding, FAULTS.get(belief.fault)
         if found.verdict == "name" and not found.evidence:
             return Finding("unverified", f"{found.reason} that the article does not have")
+        if (
+            found.otherwise
+            and item.share < _DOUBTFUL
+            and found.calculation
+            and is_arithmetic(found.calculation)
+        ):
+            return replace(found.otherwise, edits=())  # the sum was an accident, and is no evidence
         if found.calculation:
             reason = f"{found.reason}, but {fault or 'does not say this of it'}"
         else:

@@ -83,6 +83,15 @@ def new_figure(claim: Claim, answer: str) -> Edit:
     )
 
 
+def new_article(claim: Claim, answer: str) -> tuple[Edit, ...]:
+    """It is "a 7-year-old", and "an 11-year-old"."""
+    if not (old := re.search(r"\b(an?) [$£€]?$", claim.blank.before, re.I)):
+        return ()
+    word = "an" if re.match(r"8|1[18](?:\d{3})*(?!\d)", answer.replace(",", "")) else "a"
+    word = word.capitalize() if old[1][0] == "A" else word
+    return (Edit(*old.span(1), word),) * (word != old[1])
+
+
 def new_scale(claim: Claim, scale: Decimal, headline: str) -> Edit:
     q = claim.quantity
     old = headline[q.figure.end : q.span.end]

@@ -11,6 +11,8 @@ from numhg.derive import Call, Derivation, execute
 from numhg.derive.explain import working
 from numhg.derive.families.elapsed import needs_date
 from numhg.derive.ground import conflicts, in_scale, quote, write_answer
+from numhg.derive.pairs import compounds
+from numhg.derive.plain import in_plain_words
 from numhg.derive.tree import is_arithmetic
 from numhg.derive.units import rival_units
 from numhg.quantities import Article, Quantity
@@ -92,9 +94,12 @@ class Weighing:
             edits = (mend.new_figure(claim, exact.answer),)
             if not rules.agrees(replace(claim, answer=exact.answer), exact):
                 edits += mend.new_bound(claim, rules.source_bound(exact), self.headline)
+        edits += mend.new_article(claim, shown.answer)
         if claim.is_multiple or claim.quantity.form == "fraction":
             edits = mend.in_words(claim, abs(execute(exact.calculation))) or edits * (not claim.is_multiple)
-        if not mend.is_printable(claim, shown.answer):
+        # The hours of "2 hours 50 minutes" are no fix by themselves.
+        in_part = any(exact.sources == (major,) for major, _ in compounds(self.article))
+        if in_part or not mend.is_printable(claim, shown.answer):
             edits = ()
         if unlike := self._other_nature():
             reason += f"; it also has {unlike.reason.removeprefix(_HAS)}"
@@ -123,7 +128,10 @@ class Weighing:
         if not (scaled or (blank.currency and blank.scale == 1)):
             return None
         found = []
-        for q in rival.exact.sources if rival and rival.chance > 0.9 else self.article.quantities:
+        for q in self.article.quantities:
+            telling = q.scale > 1 and q.unscaled == claim.figure and len(claim.answer.strip("0")) > 1
+            if rival and rival.chance > 0.9 and q not in rival.exact.sources and not telling:
+                continue
             if q.kind != claim.quantity.kind or conflicts(q, blank):
                 continue
             for scale in {Decimal(1), *lex.SCALE_LETTERS.values()} - {blank.scale}:
@@ -187,6 +195,8 @@ class Weighing:
     def _says(self, derivation: Derivation, calculation: Call | None) -> str:
         quoted = " and ".join(_in_its_words(q, self.article) for q in dict.fromkeys(derivation.sources))
         worked = f": {working(calculation)}" if calculation and is_arithmetic(calculation) else ""
+        if worked.count("=") > 1:
+            worked = f": {in_plain_words(derivation, self.article).removesuffix('.')}"
         return f"{_HAS}{quoted}{worked}"
 
 
@@ -212,6 +222,7 @@ def _standing(candidate: Candidate) -> float:
 _LEAD = re.compile(rf"(?:\b{lex.any_of(lex.BOUNDS)}\s)?(?:{lex.any_of(lex.CURRENCY_MARKS)})?$", re.I)
 _LINKING = (
     "and or but the a an of to in on at by for from with as after over per last that who when was were is"
+    " this next behind ahead"
 )
 _TAIL = re.compile(rf"%|°?[A-Za-z]{{1,3}}\b|(?:[ -](?!{lex.any_of(_LINKING.split())}\b)[a-z]+\b)?")
 

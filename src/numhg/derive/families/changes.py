@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from numhg.derive.building import HUNDRED, ONE, call_of, rounded, roundings
 from numhg.derive.ground import in_scale, quote
-from numhg.derive.pairs import compared, steps
+from numhg.derive.pairs import compared, direction, lead, steps
 from numhg.derive.tree import Call, Node, Operand
 from numhg.derive.units import UNIT_SIZES
 from numhg.quantities import Article, Blank
@@ -50,7 +50,12 @@ def _as_multiple(article: Article) -> Iterator[Call]:
             then = call_of("Subtract", quote(level), quote(step))
             yield from rounded(call_of("Ratio", quote(level), then), finely=True)
     for q in article.quantities:
-        if q.kind == "percent" and q.value >= 80:  # up 200% is tripled
+        before, after = (
+            article.text[max(0, q.span.start - 80) : q.span.start],
+            article.text[q.span.end : q.span.end + 40],
+        )
+        rose = q.kind == "percent" and direction(before, after) == "up" and lead(before) not in ("to", "from")
+        if rose and q.value >= 80:  # up 200% is tripled
             yield from rounded(call_of("Add", call_of("Divide", quote(q), HUNDRED), ONE), finely=True)
 
 

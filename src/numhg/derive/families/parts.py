@@ -63,7 +63,8 @@ def shares(article: Article, blank: Blank) -> Iterator[Call]:
 def _parts(article: Article) -> Iterator[tuple[Quantity, Quantity, bool]]:
     """Each part and its whole, and whether the article joins them as such: "12 of the 40"."""
     for part, whole in pairwise(amounts_of(article)):
-        if is_part_of(part, whole, article) and part.kind == whole.kind and 0 < part.value < whole.value:
+        alike = part.kind == whole.kind and part.form != "implied"  # unlike "tripled in ten years"
+        if alike and is_part_of(part, whole, article) and 0 < part.value < whole.value:
             yield part, whole, True
     for one, other, _ in compared(article):
         if one.kind != "percent":
