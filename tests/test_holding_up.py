@@ -17,7 +17,7 @@ from support.news import FUND, made_up
 
 COMMAND = [sys.executable, "-m", "numhg"]
 # Nothing in these needs a model, so the command starts at once.
-NUMBERLESS = [{"news": "It rained. " * 40, "headline": "Rain Falls"}] * 400
+NO_MODEL = [{"news": "The rain fell. " * 30}] * 400  # the rules alone stop a headline with "Thousands"
 
 
 @pytest.mark.parametrize(("job", "count"), [("fill", 200), ("check", 200), ("write", 24)])
@@ -47,7 +47,7 @@ def test_a_killed_run_loses_and_repeats_no_row(numhg, tmp_path, job, count):
 def check(tmp_path, *arguments, **options):
     write_jsonl(
         tmp_path / "in.jsonl",
-        [row | {"headline": f"Rain Falls {'x' * i}"} for i, row in enumerate(NUMBERLESS)],
+        [row | {"headline": f"Rain Hits Thousands {'x' * i}"} for i, row in enumerate(NO_MODEL)],
     )
     command = [*COMMAND, "check", "in.jsonl", *arguments]
     return subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, **options)
@@ -82,7 +82,7 @@ def test_a_disk_that_fills_leaves_the_old_output_and_the_run_can_go_on(tmp_path,
     assert (tmp_path / output).read_text() == "an earlier result"
     with check(tmp_path, "-o", output) as process:
         assert "finished rows are on record" in process.stderr.read()
-    assert process.returncode == 0
+    assert process.returncode == 1
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,7 @@ def test_a_table_as_people_save_it_gives_the_clean_files_result(numhg, tmp_path,
     [
         ("a " * 60_000, "5 Dead", "100,000"),
         ("7, " * 6_000, "5 Dead", "5,000"),
-        ("It killed 5.", "x" * 501, "500"),
+        ("It killed 5.", "x" * 5001, "5,000"),
         ("It killed 5.", "5, " * 21, "20"),
     ],
     ids=["characters", "numbers", "headline", "claims"],

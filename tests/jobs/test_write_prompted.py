@@ -88,8 +88,9 @@ def test_a_cut_reply_is_an_error(server):
     ],
     ids=["a possible total", "a vague amount", "a strange name", "another scale", "another kind"],
 )
-def test_drafts_that_are_dropped_though_a_mend_or_the_check_would_pass_them(write, news, draft, number):
-    assert write(news, draft, later="Quiet Day Ends", number=number).headline == "Quiet Day Ends"
+def test_drafts_that_are_dropped_and_not_mended(write, news, draft, number):
+    plain = {"A bus": "Bus Overturns", "Five ": "Jackpot Is Won", "Price": "Prices Rise"}[news[:5]]
+    assert write(news, draft, later=plain, number=number).headline == plain
 
 
 def test_steps_that_reach_another_number_are_replaced(write):

@@ -20,7 +20,7 @@ FILLER = "The council met again and agreed on nothing. "
 
 def row_of(news=CRASH["news"]):
     example = Example(news, CRASH["masked headline"], CRASH["ans"], CRASH["calculation"])
-    return demonstrate(Case.of(example).worded(), INSTRUCTION)
+    return demonstrate(Case.of(example).worded(), INSTRUCTION, "cot")
 
 
 def tokens_of(folder, **limits):

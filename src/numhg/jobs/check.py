@@ -17,6 +17,7 @@ from numhg.quantities.claims import Claim, read_claims
 from numhg.ranker import RANKER
 from numhg.ranker.question import Question
 from numhg.verdicts import rules
+from numhg.verdicts.belief import Belief, Traced
 from numhg.verdicts.candidates import exact_form
 from numhg.verdicts.finding import Finding
 from numhg.verdicts.joint import together
@@ -120,21 +121,23 @@ class Checker(Job[Proposal, Check]):
 
     def examine(self, requests: Sequence[Proposal]) -> list[Checked]:
         digits = iter(self.test_digits([sentence for request in requests for sentence in request.sentences]))
-        believe = VERIFIER.load(self._verifier).believe
         results = []
         for request in requests:
             judged = [
                 (sentence.span.start, item)
                 for sentence in request.sentences
-                for item in Judgement(sentence.span.text, sentence.article, next(digits), believe).findings(
-                    self._strictness
-                )
+                for item in Judgement(
+                    sentence.span.text, sentence.article, next(digits), self._believe
+                ).findings(self._strictness)
             ]
             result = Check.of(
                 request.headline, request.article, [item.moved(start) for start, item in judged]
             )
             results.append(Checked(result, [(item.claim, item.finding) for _, item in judged if item.claim]))
         return results
+
+    def _believe(self, article: Article, sentence: str, traced: Traced, *, wide: bool = False) -> Belief:
+        return VERIFIER.load(self._verifier).believe(article, sentence, traced, wide=wide)
 
     def test_digits(self, sentences: Sequence[Sentence]) -> list[list[tuple[Claim, Finding]]]:
         """The first test, by the rules and the ranker: does the article give each sentence's values?"""

@@ -12,7 +12,7 @@ from numhg.verdicts.judgement import BARS, chance
 
 _CLOSE = 0.08  # an answer with this share of the likeliest one's chance is read too
 _MOST = 3
-_WEIGHT = 0.5  # of the verifier's odds, beside the ranker's
+_WEIGHT = 1.0  # of the verifier's odds, beside the ranker's
 
 
 def reconsidered(question: Question, chances: Sequence[float], believe: Believe) -> list[float]:

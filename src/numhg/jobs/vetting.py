@@ -34,7 +34,7 @@ class Vetting:
     mends: int = 0
     error: NumhgError | None = None
 
-    def waiting(self, attempt: Attempt) -> list[Entry]:
+    def _waiting(self, attempt: Attempt) -> list[Entry]:
         """A draft with no number waits for the last attempt. One like a passed draft is no alternative."""
         return [
             (draft, proposal)
@@ -57,7 +57,7 @@ class Vetting:
 
     def pick(self, attempt: Attempt) -> Entry | None:
         """The next draft to check. As an alternative, one on another figure is worth most."""
-        if len(self.passed) > self.brief.alternatives or not (waiting := self.waiting(attempt)):
+        if len(self.passed) > self.brief.alternatives or not (waiting := self._waiting(attempt)):
             return None
         used = [numerals(draft.headline) for draft, _ in self.passed]
         self.queue.remove(entry := min(waiting, key=lambda entry: numerals(entry[0].headline) in used))
@@ -67,7 +67,10 @@ class Vetting:
         result, article = checked.result, self.brief.article
         flagged = [n for n in result.numbers if n.verdict in FLAGGED]
         self.faults += [f"{n.text} failed the check, since {n.reason}" for n in flagged]
-        if result.ok:
+        # An editor may know that it is Route 66, though the article does not say. A model does not.
+        if strange := [n for n in result.numbers if n.verdict == "name" and not n.evidence]:
+            self.faults.append(f"{strange[0].reason} that the article does not have")
+        elif result.ok:
             self.passed.append((draft, checked))
         elif result.suggestion and self.mends < _MENDS and not _may_be_a_sum(checked, article):
             self.mends += 1
@@ -128,7 +131,7 @@ def _steps(draft: Draft, checked: Checked, article: Article) -> Steps:
     for claim, finding in checked.findings:
         if finding.calculation:
             derivations.append(Derivation(finding.calculation, claim.answer))
-        elif finding.evidence:  # a name, shown as a copy of where the article has it
+        else:  # a name, shown as a copy of where the article has it
             name = Quantity(finding.evidence[0], finding.evidence[0], ONE, kind="name")
             derivations.append(Derivation(Call("Copy", (Operand(claim.answer, name),)), claim.answer))
     return explain_headline(derivations, article)

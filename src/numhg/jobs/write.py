@@ -114,14 +114,18 @@ class Writer(Job[Brief, Write]):
         vettings, drafter = [Vetting(brief) for brief in requests], self._drafter()
         for attempt in get_args(Attempt):
             unmet = [vetting for vetting in vettings if not vetting.passed]
-            if idle := [vetting for vetting in unmet if not (vetting.error or vetting.waiting(attempt))]:
+            self._vet(unmet, attempt)  # drafts that came without a number of their own accord
+            if idle := [vetting for vetting in unmet if not (vetting.error or vetting.passed)]:
                 for vetting, drafts in zip(idle, drafter([v.brief for v in idle], attempt), strict=True):
                     vetting.receive(self._cased(drafts, vetting.brief))
-            while picked := [(vetting, pick) for vetting in unmet if (pick := vetting.pick(attempt))]:
-                verdicts = self._checker.examine([proposal for _, (_, proposal) in picked])
-                for (vetting, (draft, _)), checked in zip(picked, verdicts, strict=True):
-                    vetting.judge(draft, checked)
+                self._vet(idle, attempt)
         return [vetting.result() for vetting in vettings]
+
+    def _vet(self, vettings: Sequence[Vetting], attempt: Attempt) -> None:
+        while picked := [(vetting, pick) for vetting in vettings if (pick := vetting.pick(attempt))]:
+            verdicts = self._checker.examine([proposal for _, (_, proposal) in picked])
+            for (vetting, (draft, _)), checked in zip(picked, verdicts, strict=True):
+                vetting.judge(draft, checked)
 
     def _cased(self, drafts: list[Draft] | NumhgError, brief: Brief) -> list[Draft] | NumhgError:
         """Case comes after the drafting, and before the check, which so reads what the user will."""
