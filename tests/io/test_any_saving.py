@@ -29,7 +29,7 @@ def filled(patterns):
     return st.builds(lambda pattern, n: pattern.format(n=n), st.sampled_from(patterns), st.integers(2, 99))
 
 
-stories = st.lists(st.lists(filled(SENTENCES), min_size=2, max_size=3).map(" ".join), min_size=1, max_size=3)
+stories = st.lists(st.lists(filled(SENTENCES), min_size=1, max_size=3).map(" ".join), min_size=1, max_size=3)
 
 
 @st.composite

@@ -63,6 +63,10 @@ def test_a_document_gives_its_headline_with_its_line_and_its_date(read, name, op
         "<p><b>Read more:</b> <a href=/b>A storm killed 31.</a></p>",
         "<h3>Related</h3><ul><li><a href=/b>Storm kills 31 in Ansel</a> A storm killed 31.</li></ul>",
         "<div><h4><a href=/b>Storm hits the coast</a></h4><p>A storm killed 31.</p></div>",
+        "<p style='position: absolute; left: -9999px'>It was 31.</p>",
+        "<p><a href=/b>A storm has killed 31.</a></p>",
+        "<h3>Elsewhere</h3><div><a href=/b>Storm</a><p>A storm killed 31.</p></div>",
+        "<h3>More from the Post</h3><ul><li><a href=/b>Storm</a>: it killed 31.</li></ul>",
         "<article><a href=/b><h2>Storm hits</h2><p>A storm killed 31.</p></a></article>",
     ],
 )
@@ -70,6 +74,37 @@ def test_a_document_gives_its_headline_with_its_line_and_its_date(read, name, op
 def test_a_page_gives_its_story_and_nothing_else(read, other, box):
     story = read("a.html", f"<body><{box}><h1>Ferry Kills 19</h1><p>{BODY}</p>{other}<p>{MORE}</p></{box}>")
     assert (story.headline, evidence(story)) == ("Ferry Kills 19", f"{BODY}\n{MORE}")
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<h1>The Ansel Post</h1><h3>Ferry Kills 19</h3>{}",
+        "<h1><a href='/'>Life on Gull Island</a></h1><main><h2>Ferry Kills 19</h2>{}</main>",
+        "<h1>Ferry Kills 19</h1><div style='font-size: 0'><div style='font-size: 14px'>{}</div></div>",
+        "<h1>Ferry Kills 19</h1><div class='hidden sm:block'>{}</div>",
+        "<h1>Ferry Kills 19</h1><div class='post tag-trending comments-open'>{}</div>",
+    ],
+)
+def test_a_sites_name_is_no_headline_and_its_layout_hides_no_story(read, page):
+    story = read("a.html", page.format(BODY))
+    assert (story.headline, evidence(story)) == ("Ferry Kills 19", BODY)
+
+
+def test_a_wrapped_number_in_markdown_is_no_lists_marker(read):
+    assert (
+        evidence(read("a.md", "The toll rose to\n\n17. It may rise.")) == "The toll rose to 17. It may rise."
+    )
+    assert "2" not in evidence(read("a.md", "Two things sank.\n\n1. A ferry\n2. A tug"))
+
+
+def test_a_docx_headline_may_be_marked_by_its_size_alone(read):
+    def build(document):
+        document.add_paragraph().add_run("A ferry has sunk and 19 are dead").font.size = docx.shared.Pt(22)
+        document.add_paragraph(BODY)
+
+    story = read("a.docx", word_file(build))
+    assert (story.headline, evidence(story)) == ("A ferry has sunk and 19 are dead", BODY)
 
 
 def test_a_busy_page_that_marks_no_article_gives_its_main_text_and_no_warning(read, recwarn):

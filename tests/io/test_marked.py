@@ -13,8 +13,8 @@ from openpyxl.worksheet.table import Table
 
 from numhg.io.columns import Columns
 from numhg.io.marked import dump_marked
-from numhg.io.marked.notes import COLOURS
-from numhg.io.tables import read_rows
+from numhg.io.marked.notes import COLOURS, mark
+from numhg.io.tables import Row, read_rows
 from numhg.io.upload import Upload
 
 ADDED = ["Verdict", "Reason", "Suggestion", "Article's sentence"]
@@ -160,3 +160,12 @@ def test_a_csv_file_keeps_its_delimiter_and_a_row_that_was_not_reached_says_so()
     sheet = first_sheet(marked(content, WRONG, None, name="desk.csv", to="out.xlsx"))
     assert (sheet["A2"].data_type, texts(sheet, 1, 4), sheet.freeze_panes) == ("s", ADDED, "A2")
     assert "stopped" in sheet["E3"].value
+
+
+@pytest.mark.parametrize(
+    ("confidence", "reason"), [(0.43, "a close call: it passes, but only just"), (0.9, "")]
+)
+def test_a_narrow_pass_says_so(confidence, reason):
+    result = {"numbers": [NUMBER | {"verdict": "supported", "confidence": confidence}]}
+    cells = mark(Row("row 2", {}), result, decided=False).cells
+    assert (cells["Verdict"], cells["Reason"]) == ("Supported", reason)

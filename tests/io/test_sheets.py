@@ -42,6 +42,9 @@ def texts(found):
         ("Body,Display,Summary", ["Summary"]),
         ("Body,Headline,Web headline", ["Headline", "Web headline"]),
         ("Body,Title,SEO title", ["Title", "SEO title"]),
+        ("Body,Headline,WebHeadline", ["Headline", "WebHeadline"]),
+        ("Body,Headline,Revised web headline", ["Headline", "Revised web headline"]),
+        ("Text,Story,Headline", ["Text", "Story"]),
         ("Article,Body,Headline", ["Article", "Body"]),
         ("news,headline,headline", ["headline", "headline (3)"]),
     ],
@@ -82,6 +85,12 @@ def test_notes_beside_and_below_a_table_spoil_no_row(tmp_path):
     assert texts(rows(tmp_path / "a.xlsx", {"Mon": table})) == [STORY]
     assert texts(rows(tmp_path / "a.csv", f"news,headline\n{','.join(STORY)},ask Ida\n")) == [STORY]
     assert rows(tmp_path / "a.csv", "news,headline\nIt sank, she said.,17 Lost\n")[0].fault
+
+
+def test_a_note_alone_in_a_named_column_is_no_failed_row(tmp_path):
+    table, notes = [["news", "headline", "Notes"], STORY, [None, None, "ask Ida"]], []
+    assert texts(rows(tmp_path / "a.xlsx", {"Mon": table}, notes.append)) == [STORY]
+    assert notes == ["row 3 is taken for a note, and passed over"]
 
 
 def test_a_line_break_in_a_cell_survives(tmp_path):

@@ -28,6 +28,13 @@ BODY = "A ferry sank on Friday, killing 17 people. Another 40 swam ashore."
             "PRESS RELEASE\nTel: 555 0119\n\nFerry Sinking Kills 19\nToll of 19 may rise\n\n",
             "Ferry Sinking Kills 19",
         ),
+        ("Captain: ‘We lost 19.’\n\n", "Captain: ‘We lost 19.’"),
+        ("FERRY SINKING KILLS 19.\n\n", "FERRY SINKING KILLS 19."),
+        ("#Ferry sank and 19 died\n", "Ferry sank and 19 died"),
+        ("Ansel Ferries Ltd\n\n4 Quay Road, Port Ansel\n\nFerry Kills 19\n\n", "Ferry Kills 19"),
+        ("Hi all,\n\nFerry Sinking Kills 19\n\n", "Ferry Sinking Kills 19"),
+        ("On 3 March 2024, Ida wrote:\n> Ferry Sinking Kills 19\n>\n> ", "Ferry Sinking Kills 19"),
+        ("The port says that 19 have died\n\nBy Ida Brume\n\n", "The port says that 19 have died"),
         ("Local\n\nFerry sinking kills 19\n\n", "Ferry sinking kills 19"),
     ],
 )
@@ -48,6 +55,24 @@ def test_a_storys_own_headline_is_found_and_is_no_evidence(opening, headline):
 )
 def test_a_first_sentence_is_evidence_with_or_without_its_stop(first):
     assert prose_of(f"{first}\n\n{BODY}").text == f"{first}\n{BODY}"
+
+
+@pytest.mark.parametrize(
+    ("first", "rest", "is_headline"),
+    [
+        ("Acme cuts 400 jobs", "It blamed the price of steel.", False),
+        ("Acme cuts 400 jobs", "Acme is cutting 300 jobs at its mill.", True),
+        ("Four people are dead", "Police have closed the road.", False),
+        ("The port has lost a third of its trade", "PORT ANSEL (AP) -- Ships are scarce here.", True),
+    ],
+)
+def test_what_follows_tells_a_headline_from_a_first_sentence(first, rest, is_headline):
+    assert prose_of(f"{first}\n\n{rest}").text == (rest if is_headline else f"{first}\n{rest}")
+
+
+def test_a_covering_note_hides_no_headline():
+    text = f"Please see below.\n\nFerry Sinking Kills 19\n\n{BODY}"
+    assert headline_of(text).text == "Ferry Sinking Kills 19" and "19" not in prose_of(text).text
 
 
 def test_the_checked_headline_is_no_evidence_however_it_looks():
@@ -76,6 +101,16 @@ def test_a_date_between_the_headline_and_the_story_is_its_dateline():
             "It killed 17 people, said the\n\nPort Ansel police.",
             "It killed 17 people, said the Port Ansel police.",
         ),
+        (
+            "Repairs to 17 boats in Port\n\nAnsel will be dear.",
+            "Repairs to 17 boats in Port Ansel will be dear.",
+        ),
+        (
+            "A  ferry  sank  with  17\npeople  and  also  4\ndogs.",
+            "A ferry sank with 17 people and also 4 dogs.",
+        ),
+        ("It sank.\n\n## More stories\n\nA storm killed 31.\n\nA fire killed 5.", "It sank."),
+        ("It sank.\n\nRead also Storm kills 31.\n\nAll swam.", "It sank.\nAll swam."),
         ("The toll was 12\n300 were hurt.", "The toll was 12\n300 were hurt."),
         (
             "Votes came in.\nAnsel: 120 votes\nBrume: 340 votes",
@@ -123,6 +158,8 @@ def test_a_text_as_it_was_saved_gives_its_plain_prose(saved, plain):
             "US$80 million in 2024.",
         ),
         ("It raised $5 million.\nTown\tDonors\nAnsel\t80", "Ansel\t80"),
+        ("$ mil.\t2023\t2024\nSales\t1950\t2010", "Sales: $1950 million in 2023, $2010 million in 2024."),
+        ("$bn\t2024\nSales\t1.5*", "Sales: $1.5 billion* in 2024."),
         ("Peak\tHeight (m)\nAnsel\t800", "Ansel\t800"),
     ],
 )

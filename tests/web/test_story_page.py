@@ -64,6 +64,14 @@ def test_from_the_first_paste_to_the_copied_headline(page):
     assert copied(page) == "$310K Raised for Trawler Crew"
 
 
+def test_a_narrow_pass_is_not_shown_as_support(page):
+    narrow = {"verdict": "supported", "confidence": 0.43}
+    answering(page, "check", lambda got: got | {"numbers": [n | narrow for n in got["numbers"]]})
+    enter(page, FUND["news"], FUND["headline"])
+    expect(page.locator(".claim.unverified").first).to_contain_text("Close call 43% likely to be right")
+    expect(page.locator("#status")).to_have_text("Nothing is flagged, but it is a close call.")
+
+
 def test_a_blank_that_is_unsure_says_so_and_offers_its_runners_up(page):
     other = {
         "ans": "62",

@@ -19,8 +19,12 @@ ALIASES: dict[str, tuple[tuple[str, ...], ...]] = {
 }
 # Names that a headline may stand under: "Web hed", "Headline 2". Those of a title rival only a title.
 _LIKE_HEADLINE = re.compile(
-    r"(?!masked |input |final )(?:\w+ )?(?:head ?lines?|heds?|heads?|heading|banner|hl|h1)"
+    r"(?!masked|input |final )(?:(?:\w+ ){0,2}\w*head ?lines?|(?:\w+ )?(?:heds?|heads?|heading|banner|hl|h1))"
     r"(?: ?(?:\d|[ab]|\(.*\)|web|print|online|seo|social|mobile|text))?"
+    r"|headline \w+ (?:edition|version)|headline (?:for|in|on) .*|headline (?:new|old|revised|draft|alt)"
+)
+_LIKE_ARTICLE = re.compile(
+    r"story|copy|(?:full|article|story|body) (?:text|body|copy)|full (?:story|article)"
 )
 _LIKE_TITLE = re.compile(r"(?!job |input )(?:\w+ )?titles?(?: \S+)?")
 _KNOWN = frozenset(name for groups in ALIASES.values() for group in groups for name in group)
@@ -82,6 +86,8 @@ class Columns:
         plain = {column: re.sub(r" \(\d+\)$", "", _plain(column)) for column in free}
         groups = ALIASES.get(name, ((name,),))
         best = next((group for group in groups if any(plain[column] in group for column in free)), ())
+        if name == "news" and self.every_sheet and "text" in best:
+            return [c for c in free if plain[c] in best or _LIKE_ARTICLE.fullmatch(plain[c])]
         if not (name == "headline" and best and self.every_sheet):
             return [column for column in free if plain[column] in best]
         rivals = [_LIKE_HEADLINE, *[_LIKE_TITLE] * (best != groups[0])]

@@ -110,6 +110,7 @@ class Claim(BaseModel):
     verdict: Verdict
     reason: str
     sentence: str = ""
+    confidence: float | None = None
 
 
 class Outcome(BaseModel):

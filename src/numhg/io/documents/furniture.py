@@ -22,24 +22,25 @@ _NO_TEXT = UNSEEN_TAGS | {
 # Classes whose meaning is a convention, so that their style sheet need not be at hand.
 _UNSEEN_CLASS = re.compile(
     r"(?:^|\s)(?:hidden|hide|is-hidden|d-none|invisible|sr-only|visually-?hidden|screen-reader-text"
-    r"|(?:text-decoration-)?line-through|strike(?:-?through|out)?|struck|deleted)(?=$|\s)(?!.*(?:md|lg)[:-])"
+    r"|(?:text-decoration-)?line-through|strike(?:-?through|out)?|struck|deleted)(?=$|\s)(?!.*\b(?:sm|md|lg|xl)[:-])"
 )
 _FURNITURE = re.compile(
-    r"(?i)(?<![a-z])(?<!no-)(?<!has-)(?<!with-)(?:related|recommend|teaser|promo(?![a-z])|trending|sidebar|recirc"
+    r"(?i)(?<![a-z])(?<!no-)(?<!has-)(?<!with-)(?<!tag-)(?<!category-)(?:related|recommend|teaser|promo(?![a-z])|trending|sidebar|recirc"
     r"|most[-_]?(?:read|popular|viewed)|popular|(?:more|top|other|latest)[-_]?(?:stories|news|articles|posts)"
     r"|read[-_]?(?:next|also)|(?:see|also)[-_]?(?:also|read)|outbrain|taboola|newsletter|advert|sponsor|ticker"
-    r"|comments?(?![a-z])|breadcrumb|navigation|complementary|cookie)"
+    r"|comments?(?![a-z]|-open|-closed)|breadcrumb|navigation|complementary|cookie)"
 )
+_SIZED = re.compile(r"font-size\s*:\s*[\d.]*[1-9][\d.]*(?:px|pt|rem)")
 _TEASER_CHARS = 700
 
 
 def drop_unseen(root: Node) -> None:
     def unseen(node: Node) -> bool:
-        if (
-            node.tag in _NO_TEXT
-            or node.get("hidden") is not None
-            or UNSEEN_STYLE.search(node.get("style", ""))
-        ):
+        style = node.get("style", "")
+        # A newsletter's columns have no font size, and the text in them has its own.
+        if "font-size" in style and any(_SIZED.search(n.get("style", "")) for n in node.iterdescendants()):
+            style = style.replace("font-size", "")
+        if node.tag in _NO_TEXT or node.get("hidden") is not None or UNSEEN_STYLE.search(style):
             return True
         # A drop capital is hidden from screen readers only.
         muted = node.get("aria-hidden") == "true" and len(text_of(node)) > 1 and not _holds_story(node)
@@ -75,17 +76,26 @@ def drop_teasers(root: Node) -> None:
             block.tag == "li" and whole.startswith(words) and len(words.split()) > 3 and is_headline(words)
         )
         headed = any(True for _ in link.iter(*HEADINGS[1:]))
-        alone = len(words.split()) > 2 and len(words) > 0.8 * len(whole) and not ends_sentence(whole)
+        alone = len(words.split()) > 2 and len(words) > 0.8 * len(whole)
+        alone &= words == whole or not ends_sentence(whole)
         if (alone or opens_item or headed) and not {block, *link.iter()} & {first} and block.tag != "h1":
             boxed = headed or block.tag in HEADINGS or block.tag in ("li", "div")
             teasers.append(_box(link if headed else block, first) if boxed else block)
     gone = set(teasers)
-    for (
-        label
-    ) in labels:  # one that is left with nothing under it would seem to head the story's next paragraph
-        if (under := label.getnext()) is not None and any(node in gone for node in under.iter()):
+    # A label that is left with nothing under it would seem to head the story's next paragraph.
+    for label in labels:
+        if (under := label.getnext()) is None:
+            continue
+        if under.tag in ("ul", "ol") or (label.tag in HEADINGS and _is_box_of_links(under)):
+            teasers += [label, under]
+        elif any(node in gone for node in under.iter()):
             teasers.append(label)
     _drop(teasers)
+
+
+def _is_box_of_links(node: Node) -> bool:
+    opens = (link := node.find(".//a")) is not None and text_of(node).startswith(text_of(link))
+    return node.tag != "p" and opens and not _holds_story(node)
 
 
 def _box(node: Node, first: Node) -> Node:

@@ -9,9 +9,10 @@ import css_inline
 from numhg.io.documents.blocks import HEADINGS, Node, blocks_of, parse, text_of
 from numhg.io.documents.furniture import drop_furniture, drop_teasers, drop_unseen
 from numhg.io.documents.story import RAISED, Document, document_of, first_date, line_of
-from numhg.quantities.prose.style import words_of
+from numhg.quantities.prose.style import is_masthead, words_of
 
 _FEW_LINKS = 15  # a page with no more is a story and little else
+_HOME_LINK = ".//a[@href='/' or @rel='home'] | ancestor::a[@href='/' or @rel='home']"
 _DATES = (
     "//meta[@property='article:published_time' or @itemprop='datePublished' or @name='date']/@content",
     "//time[@itemprop='datePublished' or @pubdate]/@datetime",
@@ -55,7 +56,10 @@ def _article(root: Node) -> Node | None:
 
 
 def _headline(root: Node, article: Node | None, titles: list[str]) -> str:
-    """A first heading may be the site's name, so one that the page's title repeats is taken before it."""
+    """A first heading may be the site's name, so one that the page's title repeats is taken before it.
+
+    One that is plainly the site's is taken out of the page.
+    """
     named = [" ".join(words_of(title)) for title in titles]
 
     def rank(heading: Node) -> tuple[bool, ...]:
@@ -72,8 +76,15 @@ def _headline(root: Node, article: Node | None, titles: list[str]) -> str:
     ]
     if (best := max(headings, key=rank, default=None)) is None:
         return ""
-    is_sites = not rank(best)[0] and not rank(best)[1] and article is not None and article.xpath(".//h2")
-    return "" if is_sites else " ".join(block.text for block in blocks_of(best)).strip()
+    story = root.find(".//main") if article is None else article
+    apart = story is not None and story not in best.iterancestors() and story.xpath(".//h2")
+    is_sites = (apart and (not rank(best)[1] or best.xpath(_HOME_LINK))) or (
+        is_masthead(text_of(best)) and best.xpath("following::*[self::h2 or self::h3]")
+    )
+    if is_sites:
+        best.drop_tree()
+        return ""
+    return " ".join(block.text for block in blocks_of(best)).strip()
 
 
 def _main_text(root: Node) -> Node:

@@ -12,7 +12,7 @@ from numhg.quantities.article import MAX_ARTICLE_CHARS
 from numhg.quantities.dates import read_publication_date
 from numhg.quantities.lexicon import flat
 from numhg.quantities.prose import headline_of
-from numhg.quantities.prose.style import ends_sentence, is_headline
+from numhg.quantities.prose.style import ends_sentence, is_headline, is_masthead
 
 # A footnote's mark or a power would otherwise run into the number before it.
 RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -48,7 +48,7 @@ def document_of(blocks: Iterable[Block], headline: str = "") -> Document:
         if kind == "bold" and opening and len(text) < 150 and not ends_sentence(text) and text[-1] != ":":
             kind = "bold" if text.isupper() or len(text.split()) < 3 else "heading"
         text = flat(text) if kind in ("title", "heading") else text
-        if kind == "title" and opening and not headline:
+        if kind == "title" and opening and not (headline or is_masthead(text)):
             headline = text
         elif text != headline:
             pieces += ["\n" if before == kind in ("row", "item") else "\n\n", _MARKS.get(kind, ""), text]

@@ -34,12 +34,23 @@ def read_markdown(text: str) -> Document:
     front = _front_matter(text)
     # Line breaks are kept, since a headline or a dateline may stand on the line above a paragraph.
     renderer = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
-    root = parse(renderer.render(re.sub(r"(?m)^(?:import .* from .*|export const .*)$", "", front.body)))
+    source = re.sub(r"(?m)^(?:import .* from .*|export const .*)$", "", front.body)
+    root = parse(renderer.render(_without_false_lists(source)))
     drop_unseen(root)
     drop_teasers(root)
     story = document_of(blocks_of(root), front.headline)
     line = front.line or line_of(story.headline, text, len(text) - len(front.body))
     return replace(story, date=front.date, line=line)
+
+
+def _without_false_lists(source: str) -> str:
+    """A sentence that is wrapped before its last number, "2019.", would lose it as a list's marker."""
+    listed = {0, *map(int, re.findall(r"(?m)^[ >]*(\d{1,9})\. +\S", source))}
+    return re.sub(
+        r"(?<=[\w,])(\s*\n[ >]*)(\d{1,9})\.(?=\s|$)",
+        lambda found: found[0] if int(found[2]) - 1 in listed else f"{found[1]}{found[2]}\\.",
+        source,
+    )
 
 
 def _front_matter(text: str) -> Document:

@@ -7,6 +7,7 @@ from typing import Any
 
 import docx
 from docx.oxml.ns import qn
+from docx.shared import Pt
 
 from numhg.errors import InputError
 from numhg.io.documents.story import RAISED, Block, Document, document_of
@@ -16,6 +17,7 @@ from numhg.quantities.lexicon import flat
 Node = Any  # an element of python-docx's
 
 _MAX_XML_BYTES = 20_000_000
+_LARGE = Pt(16)
 _GONE = "ancestor::w:del or ancestor::w:moveFrom or ancestor::w:txbxContent or ancestor::w:tr[w:trPr/w:del]"
 _UNSEEN = ("strike", "dstrike", "vanish")
 _TITLE = re.compile(r"(?i)title|heading 1|(?:.* )?(?:headline|hed)")
@@ -71,7 +73,10 @@ class _Reader:
         if paragraph.xpath("w:pPr/w:numPr") or any(name.startswith("List") for name in names):
             return Block("item", text)
         bold = all(self._has(run, styles, "b") for run in runs if run.text.strip())
-        return Block("bold" if bold else "paragraph", text)
+        large = all(
+            run.rPr is not None and (run.rPr.sz_val or 0) >= _LARGE for run in runs if run.text.strip()
+        )
+        return Block("bold" if bold or large else "paragraph", text)
 
     def _has(self, run: Node, styles: list[Node], name: str) -> bool:
         """A run's own setting, or else that of the nearest style that has one."""

@@ -57,6 +57,8 @@ def mark(row: Row, result: Record | None, decided: bool) -> Mark:
         supported = any(number["verdict"] == "supported" for number in numbers)
         verdict, colour = "Supported" if supported else "Nothing to check", ""
     reason = result.get("error") or "\n".join(f"{_signed(n, own)}: {n['reason']}" for n in flagged)
+    if verdict == "Supported" and any(_is_close_call(number) for number in numbers):
+        reason = "a close call: it passes, but only just"
     sentences = dict.fromkeys(" ".join(n["sentence"].split()) for n in flagged or numbers if n["sentence"])
     texts = (verdict, reason, result.get("suggestion") or "", "\n".join(sentences))
     cells = dict(zip(FINDINGS, texts, strict=True))
@@ -72,6 +74,10 @@ def mark(row: Row, result: Record | None, decided: bool) -> Mark:
         doubt = {True: "", False: ", still flagged", None: ", not checked"}[result.get("final_ok")]
         settled, colour = (decision.title() + doubt, result["final"]), "amber" if doubt else "green"
     return Mark(cells | dict(zip(DECISIONS, settled, strict=True)), colour)
+
+
+def _is_close_call(number: Record) -> bool:
+    return number["verdict"] == "supported" and bool((number.get("confidence") or 1) < 0.5)
 
 
 def _signed(number: Record, headline: str) -> str:

@@ -77,9 +77,11 @@ def rows_under(
         filled = {i: str(cell) for i, cell in enumerate(cells) if is_filled(cell)}
         if not filled.keys() & _table_columns(names, header.fields.values()):
             continue
-        if apart and len(filled) == 1 and len(wanted) > 1:
+        if len(filled) == 1 and len(wanted) > 1:
             ((i, text),) = filled.items()
-            if len(text) < 120 and (_FOOTNOTE.match(text) or names[i] not in headlines):
+            beside = columns.every_sheet and i > max(map(names.index, wanted))
+            below = apart and len(text) < 120 and (_FOOTNOTE.match(text) or names[i] not in headlines)
+            if beside or below:
                 note(f"row {number} is taken for a note, and passed over")
                 continue
         row = Row(f"row {number}", values_of(names, cells), header.fields, None, number, header.number)

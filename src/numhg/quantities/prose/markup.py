@@ -13,6 +13,7 @@ FRONT_MATTER = re.compile(
 # The style of an element that no reader sees, or sees crossed out.
 UNSEEN_STYLE = re.compile(
     r"line-through|display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)|mso-hide\s*:\s*all"
+    r"|(?<![\w-])(?:left|top|text-indent)\s*:\s*-\d{4}"
     r"|(?<![\w-])(?:font-size|opacity)\s*:\s*0(?:\.0+)?(?:px|pt|r?em|%)?\s*(?:[;!\"']|$)",
     re.I,
 )
@@ -33,7 +34,10 @@ _MARKS = re.compile(
     re.I,
 )
 _UNDERLINED = re.compile(r"^(?P<line>[^\n\t|]{0,250}[^\s|])\n *(?:={3,}|(?<![.]\n)-{3,}) *$", re.M)
-_BOLD_LINE = re.compile(r"\A\s*\*\*(?=[^*\n]{1,200}[^*\n.:]\*\* *\n)")
+# A first line in bold, or after a "#" with no space.
+_BOLD_LINE = re.compile(
+    r"\A\s*(?:\*\*(?=[^*\n]{1,200}[^*\n.:]\*\* *\n)|#+(?=[A-Z][a-z]* [^\n]{1,200}(?<!\.)\n))"
+)
 
 
 def without_markup(text: Traced) -> Traced:

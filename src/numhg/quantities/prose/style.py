@@ -32,6 +32,19 @@ _PROSE = (
     (1, r"^(?:\S+ ){15}"),
     (-2, r"^[^:]{1,60}: |, [\w ]{1,30} says?$"),
 )  # fmt: skip
+_SLIGHT = frozenset("the and for with from that are was were has have will its said says after".split())
+# What a story's first paragraph opens with, and what only a later one does.
+_LEAD = re.compile(r"By [A-Z]\S* [A-Z]|\([A-Z]\w+\)|[A-Z]{4}[A-Za-z ,.]{0,30}(?:\(\w+\) ?[-–—]| -| ?[–—])")
+_SEQUEL = re.compile(r"(?:He|She|They|It|But|And|Another|Its|His|Her|Their|That|Those|These|Then) ")
+_ATTRIBUTED = re.compile(r"(?:[A-Z][\w.'’-]* ){0,3}[A-Z][\w.'’-]*: ['\"‘“][^.]{1,80}\.['\"’”]")
+# A publisher's name or address, above its headline.
+_MASTHEAD = re.compile(
+    r"(?:The |THE )?(?:[A-Z][^\s\d]* ){1,2}(?i:inc|ltd|llc|plc|corp|corporation|company|group|trust|council"
+    r"|authority|department|foundation|association|university|post|times|news|gazette|herald|journal|tribune"
+    r"|courier|chronicle|observer|daily|blog)\.?"
+    r"|(?i:(?:department|office|city|university|ministry) of)(?: [^\s\d]+){1,2}"
+    r"|(?:.*, )?\d+ (?:[A-Z][\w.]* ){1,2}(?:Road|Rd|Street|St|Avenue|Ave|Lane|Drive|Way|Square)\.?(?:,.*)?"
+)
 
 
 def words_of(text: str) -> list[str]:
@@ -54,7 +67,12 @@ def is_titled(line: str) -> bool:
     return len(long) > 1 and not any(word.islower() for word in long)
 
 
-def is_headline(line: str) -> bool:
+def is_masthead(line: str) -> bool:
+    return len(line) <= MAX_LINE and bool(_MASTHEAD.fullmatch(line)) and not CARDINALS.keys() & words_of(line)
+
+
+def is_headline(line: str, following: str = "") -> bool:
+    """`following` is the text under it, where that is known."""
     if (
         len(line) > MAX_LINE
         or "\t" in line
@@ -64,6 +82,32 @@ def is_headline(line: str) -> bool:
         return False
     if line.rstrip("\"'”’)]").endswith(".") and not line.endswith("...") and ends_sentence(line):
         # A sentence of names has a verb in small letters; one in capitals is a wire's.
-        return is_titled(line) and not line.isupper() and not re.search(r" (?!and|the|for)[a-z]{3}|\. ", line)
+        wire = line.isupper() and (not following or following.isupper() or _LEAD.match(line))
+        plain = is_titled(line) and not wire and not re.search(r" (?!and|the|for)[a-z]{3}|\. ", line)
+        return plain or bool(following and _ATTRIBUTED.fullmatch(line))
     weight = sum(weight for weight, mark in _PROSE if re.search(mark, line))
-    return is_titled(line) or (weight < 2 and not re.search(r"[a-z]{3}\. [A-Z]", line))
+    if following and not ends_sentence(line):
+        weight += _as_sentence_before(following, line)
+    return is_titled(line) or (weight < 2 and not re.search(r"[a-z\d]{3}\. [A-Z]", line))
+
+
+def repeated_share(line: str, following: str) -> float:
+    """How much of what a line speaks of comes again in the text under it."""
+    own, later = (
+        {word[:4] for word in words_of(text) if len(word) > 2 and word not in _SLIGHT}
+        for text in (line, following[:300])
+    )
+    return len(own & later) / max(len(own), 1)
+
+
+def _as_sentence_before(following: str, line: str) -> int:
+    """A story says its headline again, but goes on from its first sentence."""
+    shared = repeated_share(line, following)
+    return (
+        2 * bool(_SEQUEL.match(following))
+        - 9 * bool(_LEAD.match(following))
+        + (shared < 0.2)
+        - (shared >= 0.5)
+        + bool(re.match(r"(?:We|I|He|She|They|If|When|In|On|For|After) ", line))
+        - 2 * bool(re.search(r"(?:^| )['‘]\w|\w[\"”]$", line))
+    )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from numhg.quantities import lexicon as lex
 from numhg.quantities.prose.traced import Piece, Traced
@@ -11,7 +11,7 @@ from numhg.quantities.records import Span
 
 _MARK = rf"(?:(?<![A-Za-z]){lex.any_of(lex.CURRENCY_MARKS)}(?![A-Z]{{2}})|[$£€¥₹])"
 _WORD = r"(?i:(?:thousand|million|billion|trillion|crore|lakh)s?\b)"
-_SHORT = r"(?i:(?:mn|mm|mln|bn|bln|tn|[kmb])\b)"
+_SHORT = r"(?i:(?:mn|mm|mln|mill?|bn|bln|bill?|tn|[kmb])\b)"
 _ZEROS = r"['’]?000['’]?s?\b"
 _SCALE = re.compile(
     rf"{_MARK},? ?(?P<marked>{_WORD}|{_SHORT}|{_ZEROS})|(?<!\d)(?<!\d )\b(?P<first>{_SHORT}) ?{_MARK}(?! ?\d)"
@@ -27,8 +27,9 @@ _UNSCALED = re.compile(
     r"|workers|jobs|stores|branches|customers|users|subscribers)(?!\w)|\((?:units|tonnes|tons|days|x)\)",
     re.I,
 )
-_FIGURE = re.compile(rf"\(?[-−+]?(?P<mark>{_MARK} ?)?(?P<digits>\d[\d,]*(?:\.\d+)?)\)?")
+_FIGURE = re.compile(rf"\(?[-−+]?(?P<mark>{_MARK} ?)?(?P<digits>\d[\d,]*(?:\.\d+)?)\)?[*†‡⁰¹²³⁴-⁹]*")
 _YEAR = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?![\d,.])")
+_PERIOD = re.compile(r"(?i)\b(?:year|period|quarter|ended|fy|item|metric|measure)")
 _TAB = re.compile(r"\t+")
 _RULE = re.compile(r"(?m)^(?=[^\n]*--)(?=[^\n]*(?:[|+]|- +-))[ |:+=-]+(?:\n|$)")
 
@@ -77,14 +78,20 @@ def _cells(line: Span) -> list[Span]:
     words = [len(cell.text.split()) for cell in cells]
     if not divider and (max(words[1:]) > 3 or re.search(r"[a-z][.!?]$", cells[0].text)):
         return []
+    if not divider and sum(bool(re.match(r"[a-z]{2}", cell.text)) for cell in cells[1:]) > 1:  # justified
+        return []
     indented = divider == "\t" and sum(map(bool, words)) == 1 and max(words) > 5
     return [] if indented or (len(cells) < 2 and not line.text.rstrip(" ").endswith(divider)) else cells
 
 
 def _table(rows: Sequence[list[Span]], captions: Sequence[str]) -> Iterator[Piece]:
     def is_header(row: list[Span]) -> bool:
-        figures = (cell.text for cell in row[1:] if _FIGURE.fullmatch(cell.text))
-        return all(_YEAR.fullmatch(text) or _unit(text) for text in figures)
+        figures = [cell.text for cell in row[1:] if _FIGURE.fullmatch(cell.text) and not _unit(cell.text)]
+        years = [int(found[0]) for text in figures if (found := _YEAR.match(text))]
+        # Under a header, "Revenue 1950 2010" gives amounts.
+        dated = row is rows[0] or not row[0].text or _PERIOD.search(row[0].text) or _SCALE.search(row[0].text)
+        running = len(years) > 1 and all(abs(a - b) <= 1 for a, b in pairwise(years))
+        return len(years) == len(figures) and bool(not years or dated or running)
 
     head, width = list(takewhile(is_header, rows)), max(map(len, rows))
     filled = [[cell.text for cell in row if cell.text] for row in head]

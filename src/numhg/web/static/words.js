@@ -16,6 +16,9 @@ export const BLANK = /_{2,}|\[MASK\]|(?<![\p{L}\p{N}_])_(?![\p{L}\p{N}_])/iu;
 
 export const isFlagged = ({ verdict }) => verdict === "contradicted" || verdict === "unverified";
 
+// A claim that passes, though it is no likelier to be right than wrong.
+export const isCloseCall = (number) => number.verdict === "supported" && (number.confidence ?? 1) < 0.5;
+
 export const gravest = (numbers) => ["contradicted", "unverified"].find((verdict) => numbers.some((n) => n.verdict === verdict));
 
 export const label = (tone, text = VERDICTS[tone]) => element("span", `label ${tone}`, text);

@@ -1,7 +1,7 @@
 // The list of rows, with its filters. A row stays in view when it is decided, so that the list does not jump.
 
 import { button, byId, copyButton, element, onClick, withMarks } from "../dom.js";
-import { count, gravest, howSure, isFlagged, label, sentence, worded } from "../words.js";
+import { count, gravest, howSure, isCloseCall, isFlagged, label, sentence, worded } from "../words.js";
 import { decide, events, isOpen, sheet } from "./work.js";
 
 const [list, search] = ["rows", "search"].map(byId);
@@ -9,6 +9,7 @@ const FILTERS = {
   "To review": isOpen,
   Contradicted: (result) => gravest(result.numbers ?? []) === "contradicted",
   Unverified: (result) => gravest(result.numbers ?? []) === "unverified",
+  "Close calls": (result) => result.ok && result.numbers.some(isCloseCall),
   Decided: (result) => result.decision,
   "Not checked": (result) => result.error,
   Passed: (result) => result.ok,
@@ -30,7 +31,7 @@ function findings(result) {
     const parts = result.error_parts ?? { cause: result.error };
     return [element("p", "", label("", "Not checked"), " ", worded({ parts }))];
   }
-  if (result.ok) return [];
+  if (result.ok) return result.numbers.some(isCloseCall) ? [element("p", "", label("unverified", "Close call"), " It passes, but only just.")] : [];
   const flagged = result.numbers.filter(isFlagged);
   return [
     ...flagged.map((number) => element("p", "", label(number.verdict), " ", sentence(number.reason), " ", howSure(number))),

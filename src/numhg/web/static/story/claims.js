@@ -1,7 +1,7 @@
 // A result as a line of status and a card for each claim, or for each answer to a blank.
 
 import { button, byId, copyButton, element, withSigns } from "../dom.js";
-import { gravest, howSure, isFlagged, label, percent, plural, sentence } from "../words.js";
+import { gravest, howSure, isCloseCall, isFlagged, label, percent, plural, sentence } from "../words.js";
 import { highlight } from "./article.js";
 import { story, surroundings, use } from "./state.js";
 
@@ -37,11 +37,15 @@ function card(tone, evidence, title, ...body) {
 export function checked({ numbers, suggestion }) {
   if (!numbers.length) return { text: "This headline claims no quantity, and nothing was found against it." };
   const [flagged, characters] = [numbers.filter(isFlagged), Array.from(story.headline)];
-  const cards = [...flagged, ...numbers.filter((number) => !isFlagged(number))].map((number) => {
+  const close = numbers.filter(isCloseCall);
+  const cards = [...new Set([...flagged, ...close, ...numbers])].map((number) => {
     const { start, end } = withSigns(characters, number);
-    return card(number.verdict, number.evidence,
-      [element("span", "headline", characters.slice(start, end).join("")), label(number.verdict), howSure(number)],
-      (number.verdict !== "supported" || !number.sentence) && element("p", "", sentence(number.reason)),
+    const words = element("span", "headline", characters.slice(start, end).join(""));
+    const [tone, title, reason] = isCloseCall(number)
+      ? ["unverified", [label("unverified", "Close call"), element("span", "hint", `${percent(number.confidence)} likely to be right`)], "It passes, but only just. Read the article’s sentence."]
+      : [number.verdict, [label(number.verdict), howSure(number)], (number.verdict !== "supported" || !number.sentence) && sentence(number.reason)];
+    return card(tone, number.evidence, [words, ...title],
+      reason && element("p", "", reason),
       number.sentence && element("blockquote", "", number.sentence),
       sum(number),
       number.suggestion && offer(number.suggestion, "Apply", "primary"),
@@ -50,7 +54,8 @@ export function checked({ numbers, suggestion }) {
   if (suggestion && !numbers.some((number) => number.suggestion === suggestion)) {
     cards.splice(flagged.length, 0, element("li", "", offer(suggestion, "Apply all", "primary")));
   }
-  if (!flagged.length) return { text: "Nothing goes against the article.", tone: "supported", cards };
+  if (!flagged.length && close.length) return { text: "Nothing is flagged, but it is a close call.", tone: "unverified", cards };
+  if (!flagged.length) return { text: "Nothing was found against it.", tone: "supported", cards };
   return { text: `${plural(flagged.length, "claim")} to look at.`, tone: gravest(flagged), cards };
 }
 

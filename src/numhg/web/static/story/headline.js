@@ -2,7 +2,7 @@
 
 import { byId, copies, onClick, withMarks } from "../dom.js";
 import { Latest, ask } from "../server.js";
-import { BLANK, plural, worded } from "../words.js";
+import { BLANK, isCloseCall, plural, worded } from "../words.js";
 import { highlight } from "./article.js";
 import { checked, filled } from "./claims.js";
 import { asked, change, hasArticle, story, watch } from "./state.js";
@@ -32,7 +32,7 @@ function update(afterMs) {
   latest.run(
     (signal) => ask(route, { ...asked(), [field]: story.headline }, signal),
     (result) => {
-      mark(result.numbers ?? []);
+      mark((result.numbers ?? []).map((number) => (isCloseCall(number) ? { ...number, verdict: "unverified" } : number)));
       present(view(result));
     },
     (error) => present({ text: worded(error), tone: "problem" }),
