@@ -33,19 +33,17 @@ def main():
     chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))))
     with serving() as port, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_page(viewport={"width": 1240, "height": 800})
+        page = browser.new_page(viewport={"width": 1240, "height": 680})
         page.set_default_timeout(180_000)
         page.goto(f"http://127.0.0.1:{port}")
         page.fill("#news", ARTICLE)
         page.fill("#headline", asked.headline)
         page.wait_for_selector(".claim")
         expect(page.locator("#status")).to_contain_text("to look at")
-        page.click("#suggest")
-        page.wait_for_selector("#suggestions li")
         page.mouse.move(0, 0)
         page.set_viewport_size({"width": 1240, "height": page.evaluate("document.body.scrollHeight")})
         page.screenshot(path=asked.output)
-        print(page.inner_text("#claims"), page.inner_text("#suggestions"), sep="\n")
+        print(page.inner_text("#claims"))
 
 
 if __name__ == "__main__":

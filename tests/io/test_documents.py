@@ -39,6 +39,7 @@ def test_text_keeps_its_line_ends_in_any_encoding(read, text, encoding):
     [
         ("a.md", "---\ndate: 2024-03-03T09:00:00Z\ntitle: 'Ferry: 19 lost'\n---\n# Ferry: 19 lost\n", 3),
         ("a.md", "---\r\nTitle: Ferry: 19 lost\r\ndate: 2024-03-03\r\n---\r\n", 2),
+        ("a.md", "---\rtitle: 'Ferry: 19 lost'\rdate: 2024-03-03\r---\r", 2),
         ("a.txt", "+++\ndate = 2024-03-03\n\ntitle = 'Ferry: 19 lost'\n+++\n", 4),
         ("a.md", "---\npub_date: March 3, 2024\n---\n\n### Ferry: *19* lost\n", 5),
         ("a.html", "<meta name=date content=2024-03-03><title>Ferry: 19 lost | Post</title><body>\n"

@@ -55,6 +55,7 @@ def _without_false_lists(source: str) -> str:
 
 def _front_matter(text: str) -> Document:
     """What it says of the story, with the text after it for the body."""
+    text = re.sub(r"\r(?!\n)", "\n", text)
     if not (found := FRONT_MATTER.match(text)):
         return Document(text)
     fields = {re.sub("[_-]", "", str(name)).lower(): value for name, value in _fields(found).items()}

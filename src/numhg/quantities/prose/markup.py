@@ -42,7 +42,7 @@ _BOLD_LINE = re.compile(
 
 def without_markup(text: Traced) -> Traced:
     """No tags, entities, addresses, or struck or hidden words. A heading of any kind now opens with "# "."""
-    text = text.sub(FRONT_MATTER, "").sub(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]", "\n")
+    text = text.sub(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]", "\n").sub(FRONT_MATTER, "")
     # A lone ">" before a figure means "more than".
     quoted = len(re.findall(r"(?m)^ *>", text.text)) > 1
     text = text.sub(r"(?m)^ *(?:> ?)+" if quoted else r"(?m)^ *(?:> ?)+(?<!>(?=[\d$£€]))", "")
