@@ -31,8 +31,19 @@ def test_an_answer_comes_with_its_calculation_and_evidence():
             "42",
         ),
         ("The council met again. " * 1500 + CRASH["news"], "____ Hospitalized After Bus Crash", None, "23"),
+        ("A blast killed 11 people and injured 23.", "____ Dead or Hurt in Blast", None, "34"),
+        ("A blast injured 23 people and killed 11.", "Blast Kills ____", None, "11"),
+        ("A bus crash killed 11 passengers and two crew.", "____ Passengers Die in Crash", None, "11"),
+        (
+            "Brill's sales rose to $4.8 billion from $4.2 billion. "
+            "Profit fell to $90 million from $120 million.",
+            "Brill Profit Falls ____%",
+            None,
+            "25",
+        ),
+        ("The Larks beat the Owls 101-94 on Sunday.", "Larks Beat Owls by ____", None, "7"),
     ],
-    ids=["sum", "scale", "date", "long"],
+    ids=["sum", "scale", "date", "long", "casualties", "dead", "part", "change", "margin"],
 )
 def test_answers(news, headline, date, answer):
     assert numhg.fill(news, headline, date=date).ans == answer

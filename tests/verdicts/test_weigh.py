@@ -79,7 +79,6 @@ def test_supported(checked, news, headline, calculation):
         ("The man, *47, fell.", "Man in his 50s falls", "Man in his 40s falls"),
         ("Inflation fell to *2.8%.", "Inflation is below 2.8%", "Inflation is 2.8%"),
         ("Fire kills 43\n\nA fire killed *34 people.", "Fire Kills 43", "Fire Kills 34"),
-        ("It killed *11 riders and two crew.", "Crash Kills 12", "Crash Kills 13"),
         ("Rents have *tripled.", "Rents Double", "Rents Triple"),
         ("Fees will fall by *20%.", "Fees to Fall by a Third", "Fees to Fall by a Fifth"),
         ("Fees will fall by *14%.", "Fees to fall by a third", "Fees to fall by 14%"),

@@ -12,8 +12,6 @@ from numhg.jobs.second_opinion import reconsidered
 from numhg.quantities import Article, Blank
 from numhg.ranker import RANKER
 from numhg.ranker.question import Question
-from numhg.verdicts.roles import miscount, role
-from numhg.verdicts.sums import with_whole_tolls
 from numhg.verdicts.weigh import NOTHING_WEIGHT
 from numhg.verifier import VERIFIER
 
@@ -47,10 +45,7 @@ def by_size(items: Sequence[Item], article: Callable[[Item], Article]) -> Iterat
 def rank(
     folder: Path, questions: Sequence[Question], claimed: Sequence[Sequence[int]] = ()
 ) -> list[list[float]]:
-    return [
-        with_whole_tolls([option.derivation for option in q.options], chances, q.article, q.blank)
-        for q, chances in zip(questions, RANKER.load(folder).rank(questions, claimed), strict=True)
-    ]
+    return RANKER.load(folder).rank(questions, claimed)
 
 
 def choose(question: Question, chances: Sequence[float]) -> Fill:
@@ -58,12 +53,6 @@ def choose(question: Question, chances: Sequence[float]) -> Fill:
     article, blank = question.article, question.blank
     if needs_date(article, blank):
         return Fill.of("", blank, None, explain_undated(blank), 0)
-    wanted = role(blank.before, blank.after)
-    # What the ranker gave to a count of the wrong people is given to no answer, so it lowers the confidence.
-    chances = [
-        0 if option.derivation and miscount(option.derivation, wanted, article) else chance
-        for option, chance in zip(question.options, chances, strict=True)
-    ]
     totals = question.by_answer(chances)
     key = max(totals, key=lambda answer: totals[answer] * (1 if answer else NOTHING_WEIGHT))
     agreeing = [(chance, o) for o, chance in zip(question.options, chances, strict=True) if o.key == key]

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import torch
 from torch import Tensor
 
 from numhg.nn.device import device
@@ -33,6 +34,11 @@ def save(folder: Path, ranker: Ranker, outliers: dict[str, Tensor], temperature:
     weights = ranker.judge.head.state_dict(prefix="head.")
     for i, screen in enumerate(ranker.screens):
         weights |= screen.state_dict(prefix=f"screen.{i}.")
-    halves = {name: tensor.detach().cpu().half() for name, tensor in weights.items()}
+    small = {name: _shrunk(name, tensor) for name, tensor in weights.items()}
     settings = ranker.settings.model_copy(update={"temperature": temperature})
-    write_model(folder, "ranker", settings, halves | stored(ranker.judge.encoder.layers, outliers))
+    write_model(folder, "ranker", settings, small | stored(ranker.judge.encoder.layers, outliers))
+
+
+def _shrunk(name: str, tensor: Tensor) -> Tensor:
+    """The screens' label tables are half of all the weights, and noisy enough to lose nothing in a byte."""
+    return tensor.detach().cpu().to(torch.float8_e4m3fn if name.endswith(".labels.weight") else torch.float16)

@@ -48,7 +48,9 @@ def test_a_judge_starts_from_a_ranker_of_the_first_format(numhg, tiny_roberta, t
     shutil.copytree(tiny_roberta, tmp_path / "roberta")
     write_jsonl(tmp_path / "train.jsonl", made_up(20))
     recipe = RECIPE.format(base="roberta").replace("epochs = 20", "epochs = 1")
-    recipe = recipe.replace("rank = 2", f"rank = 2, learning_rate = 1e-9, start_from = '{RELEASED}'")
+    recipe = recipe.replace(
+        "rank = 2", f"rank = 2, learning_rate = 0.01, start_share = 1.0, start_from = '{RELEASED}'"
+    )
     (tmp_path / "on.toml").write_text(recipe)
     assert numhg("train", "on.toml", "--data", tmp_path).status == 0
     old, new = (load_file(folder / "ranker.safetensors") for folder in (RELEASED, tmp_path / "runs/on"))

@@ -47,6 +47,7 @@ class JudgeTraining(Section):
     base: str
     revision: str = "main"
     start_from: str | None = None
+    start_share: Share = 0
     max_tokens: Annotated[int, Field(ge=64, le=400)] = 160
     max_options: Annotated[int, Field(ge=2)] = 16
     narrow_at: Annotated[int, Field(ge=0)] = 5

@@ -249,6 +249,8 @@ class _KeepBest(TrainerCallback):
     ) -> None:
         self.ranker, self.outliers, self.graded = ranker, outliers, graded
         self.recipe, self.output = recipe, output
+        adapters = (p for p in ranker.judge.encoder.parameters() if p.requires_grad)
+        self.adapters = [(p, p.detach().clone()) for p in adapters]  # each with its starting value
         self.history: list[dict[str, float]] = []
         if (output / _HISTORY).exists():
             self.history = json.loads((output / _HISTORY).read_bytes())["validation"]
@@ -261,6 +263,15 @@ class _KeepBest(TrainerCallback):
         count = self.recipe.judge.evaluations
         if state.global_step * count // state.max_steps == (state.global_step - 1) * count // state.max_steps:
             return
+        # Adapters part of the way back to where they started forget less of what they knew.
+        trained = [p.detach().clone() for p, _ in self.adapters]
+        for p, start in self.adapters:
+            p.data.lerp_(start.to(p.device), self.recipe.judge.start_share)
+        self._score(state)
+        for (p, _), value in zip(self.adapters, trained, strict=True):
+            p.data.copy_(value)
+
+    def _score(self, state: TrainerState) -> None:
         self.ranker.judge.eval()
         sets = self.graded.validation | {"hard": self.graded.hard_validation}
         chances = {name: self.ranker.rank([item.question for item in rows]) for name, rows in sets.items()}
