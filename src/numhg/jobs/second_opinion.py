@@ -6,13 +6,14 @@ from contextlib import suppress
 
 from numhg.errors import InputError
 from numhg.quantities.claims import read_claims
-from numhg.ranker.question import Question
+from numhg.ranker.question import Option, Question
 from numhg.verdicts.belief import Believe
 from numhg.verdicts.judgement import BARS, chance
+from numhg.verdicts.rules import unrounded
 
 _CLOSE = 0.08  # an answer with this share of the likeliest one's chance is read too
 _MOST = 3
-_WEIGHT = 1.0  # of the verifier's odds, beside the ranker's
+_WEIGHT = 2.0  # of the verifier's odds, beside the ranker's
 
 
 def reconsidered(question: Question, chances: Sequence[float], believe: Believe) -> list[float]:
@@ -20,7 +21,15 @@ def reconsidered(question: Question, chances: Sequence[float], believe: Believe)
     totals = question.by_answer(chances)
     least = _CLOSE * max(totals.values())
     close = sorted((key for key in totals if key and totals[key] >= least), key=lambda key: -totals[key])
-    odds = {key: _odds(question, chances, key, believe) for key in close[:_MOST]}
+    odds, read = {}, dict[object, float]()
+    for key in close[:_MOST]:
+        giving = (i for i, option in enumerate(question.options) if option.key == key)
+        option = question.options[max(giving, key=chances.__getitem__)]
+        # How to round is a matter of style, which the ranker knows better.
+        figure = (unrounded(found.calculation), found.sources) if (found := option.derivation) else key
+        if figure not in read:
+            read[figure] = _odds(question, option, believe)
+        odds[key] = read[figure]
     if not odds:
         return list(chances)
     weights = {key: totals[key] * math.exp(_WEIGHT * odds[key]) for key in odds}
@@ -30,10 +39,8 @@ def reconsidered(question: Question, chances: Sequence[float], believe: Believe)
     return [trust * p * moved.get(option.key, 1) for option, p in zip(question.options, chances, strict=True)]
 
 
-def _odds(question: Question, chances: Sequence[float], key: str, believe: Believe) -> float:
-    giving = (i for i, option in enumerate(question.options) if option.key == key)
-    option, place = question.options[max(giving, key=chances.__getitem__)], len(question.blank.before)
-    headline, traced = question.blank.fill(option.answer), []
+def _odds(question: Question, option: Option, believe: Believe) -> float:
+    headline, place, traced = question.blank.fill(option.answer), len(question.blank.before), []
     with suppress(InputError):  # such as for digits of another script, which `fill` lets stand
         claims = [c for c in read_claims(headline) if c.quantity.span.start <= place < c.quantity.span.end]
         traced = [(claim, option.derivation) for claim in claims if option.derivation]

@@ -46,5 +46,5 @@ def _vague(word: str, article: Article) -> Finding:
 
 def _ranked(word: str, article: Article) -> Finding:
     if not _RANKING.search(article.text):
-        return Finding("unverified", "the article ranks nothing so")
+        return Finding("unverified", "the article tells of no record, first or worst")
     return Finding("supported", _BORNE_OUT, share=1 if word[:5] in article.text.lower() else _OTHER_WORDS)
