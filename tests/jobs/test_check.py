@@ -140,3 +140,8 @@ SHOP = (
 def test_right_digits_do_not_pass_a_wrong_claim(right, wrong):
     passed, failed = numhg.Checker().check_many([(SHOP, right), (SHOP, wrong)])
     assert (passed.ok, failed.ok, failed.suggestion) == (True, False, None)
+
+
+@pytest.mark.parametrize("headline", ["Ferry Captain Jailed for Murder", "Greggs Sales Fall 5%"])
+def test_an_event_or_a_name_that_the_article_lacks_is_flagged(headline):
+    assert not numhg.check(SHOP, headline).ok

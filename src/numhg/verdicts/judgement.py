@@ -21,7 +21,6 @@ from numhg.verdicts.weigh import Strictness
 BARS: dict[Strictness, float] = {"lenient": 0.15, "normal": 0.3, "strict": 0.6}
 # These turn the verifier's odds and the ranker's share into that chance. benchmarks/calibrate.py fits them.
 _BELIEF, _SHARE, _OFFSET = 0.9, 0.5, 1.0
-_NO_QUANTITY = 1.5  # added for a sentence that claims none, since such headlines are worded more freely
 _UNKNOWN_NAME = 0.05  # the share of a name such as G7 that the article lacks
 _FIX_BAR = 0.6
 _CLOSE_CALL = 0.13, 0.8  # between these chances a sentence is read again, with more of the article
@@ -109,7 +108,7 @@ class Judgement:
         if self.is_stopped:
             return self._fixed(bar) or [self._by_rules(item) for item in self.claims]
         belief = self.belief()
-        sound = chance(belief.odds + _NO_QUANTITY * (not self.claims), self.share)
+        sound = chance(belief.odds, self.share)
         if sound >= bar:
             return [_passed(item, belief, sound) for item in self.claims]
         if belief.fault not in _NO_OTHER_NUMBER and (fixed := self._fixed(bar, belief.odds)):

@@ -58,6 +58,12 @@ def terms(text: str) -> set[str]:
     return {_stem(word) for word in _TERM.findall(text.lower()) if word not in _COMMON}
 
 
+def shared_words(article: Article, sentence: str) -> float:
+    """The share of a sentence's words that the article has, drawn towards a half where they are few."""
+    words, known = [t for t in terms(sentence) if not t[0].isdigit()], {t[:4] for t in _index(article).counts}
+    return (sum(word[:4] in known for word in words) + 0.5) / (len(words) + 1)
+
+
 def _stem(word: str) -> str:
     return word if word[0].isdigit() else re.sub(r"(?<=...)(?:ing|ed|es|s|e)$", "", word)[:6]
 

@@ -1,15 +1,20 @@
 """The verifier: does the article say this?"""
 
 import re
+from dataclasses import replace
 
 import torch
 
 from numhg.quantities import Article
 from numhg.verdicts.belief import FAULTS, Belief, Traced
-from numhg.verifier.inputs import Statement
+from numhg.verifier.inputs import Statement, shared_words
 from numhg.verifier.network import Network, Reader
 
 _CLEAR = 0.6  # the chance at which a kind of fault, or a word, is named
+# The network reads only a part of the article, so it is mild about words that it does not find. What the
+# whole article lacks is known exactly, and lowers the odds: a name that it points at, or most of the words.
+_STRANGER = 3.5
+_LEAST_SHARED, _UNSHARED = 0.4, 20
 
 
 class Verifier:
@@ -18,7 +23,13 @@ class Verifier:
 
     def believe(self, article: Article, sentence: str, traced: Traced, *, wide: bool = False) -> Belief:
         """Each sentence is read by itself, so that it needs no padding and no batch can change it."""
-        return self.weigh(Statement.of(article, sentence, traced, wide=wide))
+        belief = self.weigh(Statement.of(article, sentence, traced, wide=wide))
+        if (lacking := _LEAST_SHARED - shared_words(article, sentence)) > 0:
+            belief = replace(belief, odds=belief.odds - _UNSHARED * lacking)
+        name = re.match(r"[A-Z][a-z]{3,}\b", belief.word)
+        if name and name[0][:4].lower() not in article.text.lower() and self.reader.is_name(name[0]):
+            return replace(belief, odds=belief.odds - _STRANGER, fault="invented")
+        return belief
 
     @torch.inference_mode()
     def weigh(self, statement: Statement) -> Belief:

@@ -46,6 +46,13 @@ class Reader:
             found.ids, [p for p, part in zip(found.offsets, found.sequence_ids, strict=True) if part]
         )
 
+    def is_name(self, word: str) -> bool:
+        """Whether English has it more often with its capital. Tokens are numbered from the commonest."""
+        capital, small = (
+            self.tokenizer.encode(w, add_special_tokens=False).ids for w in (word, word.lower())
+        )
+        return bool((len(capital), sum(capital)) < (len(small), sum(small)))
+
 
 class _Rows(nn.Module):
     """Lets a layer that takes a matrix take a batch of them."""
