@@ -106,7 +106,7 @@ class Judgement:
         """A finding keeps its edits only if, with them all, the sentence passes both tests."""
         bar = BARS[strictness]
         if self.is_stopped:
-            return self._fixed(bar) or [self._by_rules(item) for item in self.claims]
+            return self._fixed(bar) or self._by_rules()
         belief = self.belief()
         sound = chance(belief.odds, self.share)
         if sound >= bar:
@@ -114,7 +114,7 @@ class Judgement:
         if belief.fault not in _NO_OTHER_NUMBER and (fixed := self._fixed(bar, belief.odds)):
             return fixed
         blamed = self._blamed(belief)
-        others = [self._by_rules(item) for item in self.claims if item.span != blamed.span]
+        others = self._by_rules(but=blamed.span)
         return _in_order([*others, blamed.with_finding(self._objection(blamed, belief), 1 - sound)])
 
     def _fixed(self, bar: float, odds: float = -math.inf) -> list[Judged]:
@@ -148,13 +148,16 @@ class Judgement:
             for item in self.claims
         ]
 
-    def _by_rules(self, item: Judged) -> Judged:
-        """In a sentence that fails, the verifier speaks for no claim."""
-        confidence = _STOPPED[item.finding.verdict] if item.is_flagged else chance(0, item.share)
-        reason = (
-            item.finding.reason if item.claim or item.is_flagged else "nothing in the article rules it out"
-        )
-        return item.with_finding(replace(item.finding, reason=reason, edits=()), confidence)
+    def _by_rules(self, but: Span | None = None) -> list[Judged]:
+        """In a sentence that fails, the verifier speaks for no claim. One with no figure is left out."""
+        return [
+            item.with_finding(
+                replace(item.finding, edits=()),
+                _STOPPED[item.finding.verdict] if item.is_flagged else chance(0, item.share),
+            )
+            for item in self.claims
+            if item.span != but and (item.claim or item.is_flagged)
+        ]
 
     def _blamed(self, belief: Belief) -> Judged:
         """The claim at fault, or that the faulty word is said of; or else that word, or the sentence."""
