@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from numhg.derive import Derivation
 from numhg.derive.tree import is_arithmetic
 from numhg.quantities import Article, Span
+from numhg.quantities.blank import MAX_HEADLINE_CHARS
 from numhg.quantities.claims import Claim, read_claims
 from numhg.verdicts import rules
 from numhg.verdicts.amounts import worded_amounts
@@ -123,7 +124,7 @@ class Judgement:
         if not changes or not all(found.edits for found in changes.values()):
             return []
         text = edited(self.sentence, [edit for found in changes.values() for edit in found.edits])
-        if len(claims := read_claims(text)) != len(self.numbers):
+        if len(text) > MAX_HEADLINE_CHARS or len(claims := read_claims(text)) != len(self.numbers):
             return []
         mended = [
             Judged(old.span, changes.get(old.span, old.finding), claim)
