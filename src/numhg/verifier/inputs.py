@@ -60,7 +60,7 @@ def terms(text: str) -> set[str]:
 
 def shared_words(article: Article, sentence: str) -> float:
     """The share of a sentence's words that the article has, drawn towards a half where they are few."""
-    words, known = [t for t in terms(sentence) if not t[0].isdigit()], {t[:4] for t in _index(article).counts}
+    words, known = [t for t in terms(sentence) if not t[0].isdigit()], _index(article).beginnings
     return (sum(word[:4] in known for word in words) + 0.5) / (len(words) + 1)
 
 
@@ -90,6 +90,7 @@ class _Index:
         self.terms = [terms(piece.text) for piece in self.pieces]
         self.sizes = [len(piece.text.split()) for piece in self.pieces]
         self.counts = Counter(term for found in self.terms for term in found)
+        self.beginnings = {term[:4] for term in self.counts}
         inner = Counter(word for s in article.sentences for word in _WORD.findall(s.text)[1:])
         self.forms: dict[str, str] = {word.lower(): word for word, _ in reversed(inner.most_common())}
 

@@ -36,12 +36,9 @@ class Verifier:
         tokens = self.reader(statement)
         (odds,), (faults,), (blame,) = self.network([tokens])
         chance, kind = faults.softmax(0).max(0)
+        blamed = list(zip(tokens.places, blame.softmax(0).tolist(), strict=True))
         words = {
-            word[0]: sum(
-                p
-                for (_, end), p in zip(tokens.places, blame.softmax(0).tolist(), strict=True)
-                if word.start() < end <= word.end()
-            )
+            word[0]: sum(p for (_, end), p in blamed if word.start() < end <= word.end())
             for word in re.finditer(r"\w+(?:[.,'’-]\w+)*", statement.hypothesis)
         }
         word = next((word for word, share in words.items() if share >= _CLEAR), "")
