@@ -3,7 +3,7 @@
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 from transformers import DataCollatorForSeq2Seq, Trainer, TrainingArguments
 from trl.trainer.dpo_config import DPOConfig
@@ -11,7 +11,7 @@ from trl.trainer.dpo_trainer import DPOTrainer
 
 from numhg.llm.tokens import Tokenizing
 from numhg.paper.recipe import Preference
-from numhg.paper.trainers import UNLABELLED, TokenRow, data_arguments
+from numhg.paper.trainers import UNLABELLED, TokenRow, data_arguments, drop_nothing
 from numhg.training.fitting import one_device
 
 
@@ -67,12 +67,7 @@ class _Seq2SeqDpo(Trainer):
         super().__init__(model, **options)
         self.reference, self.plan = reference.to(self.args.device).eval(), plan
         self.model_accepts_loss_kwargs = False  # so that the trainer averages over accumulated batches
-        # Dropout would set the model apart from its reference. `eval` would also stop checkpointing.
-        for module in model.modules():
-            if isinstance(module, nn.Dropout):
-                module.p = 0.0
-            elif isinstance(getattr(module, "dropout", None), float):
-                module.dropout = 0.0
+        drop_nothing(model)  # dropout would set the model apart from its reference
 
     def compute_loss(self, model: Any, inputs: Any, return_outputs: bool = False, *_: Any, **__: Any) -> Any:
         ours = _log_probabilities(model, inputs)

@@ -134,6 +134,8 @@ def _trainable(recipe: ModelRecipe, source: Pretrained, tokens: Tokenizing) -> A
     attention = {"attn_implementation": "eager"} if bf16 and not gpu else {}  # the faster one there
     model = source.weights(torch.bfloat16 if recipe.lora and bf16 else torch.float32, **attention)
     model.generation_config = tokens.generation_config(model.generation_config)
+    if not recipe.training.dropout:
+        trainers.drop_nothing(model)
     if not recipe.lora:
         return model
     adapter = LoraConfig(

@@ -96,6 +96,7 @@ class Training(Section):
     warmup: Annotated[float, Field(ge=0, lt=1)] = 0.03
     schedule: Literal["cosine", "linear", "constant_with_warmup"] = "cosine"
     weight_decay: Annotated[float, Field(ge=0)] = 0
+    dropout: bool = True
     precision: Literal["auto", "bf16", "fp32"] = "auto"
     activation_checkpointing: bool = False
     evaluations: PositiveInt = 10

@@ -12,6 +12,7 @@ from typing import Any
 
 from accelerate import PartialState
 from datasets import Dataset
+from torch import nn
 from transformers import DataCollatorForSeq2Seq, Trainer, TrainingArguments
 from trl.trainer.sft_config import SFTConfig
 from trl.trainer.sft_trainer import SFTTrainer
@@ -66,6 +67,15 @@ def _loses_an_operand(row: Demonstration, seen: Prompt) -> bool:
         for text in (" ".join(reading.calculations) or reading.stated, row.prompt.article, seen.article)
     )
     return bool(used & had - has)
+
+
+def drop_nothing(model: nn.Module) -> None:
+    """Turn dropout off. `eval` would also stop activation checkpointing."""
+    for module in model.modules():
+        if isinstance(module, nn.Dropout):
+            module.p = 0.0
+        elif isinstance(getattr(module, "dropout", None), float):
+            module.dropout = 0.0  # type: ignore[assignment]
 
 
 def uses_bf16(recipe: ModelRecipe) -> bool:
