@@ -2,11 +2,19 @@ import pytest
 import torch
 from transformers import RobertaForMaskedLM
 
-from numhg.nn.linear import Int8Linear, has_int8, plain_linear
+from numhg.nn.chances import softmax
+from numhg.nn.linear import merging, plain_linear
+from numhg.nn.store import part, read_model
 from numhg.quantities import read_article, read_blank
-from numhg.ranker.encoder import Encoder, Tokens
-from numhg.ranker.excerpt import Excerpter
+from numhg.ranker import RANKER
+from numhg.ranker.arrays import Case, encode
+from numhg.ranker.encoder import Encoder
+from numhg.ranker.excerpt import Excerpter, Tokens
+from numhg.ranker.features import describe
+from numhg.ranker.judge import Head, Judge
+from numhg.ranker.model import Settings, screen_scores
 from numhg.ranker.question import Question
+from numhg.ranker.screen import Screen
 
 
 def test_the_encoder_computes_what_transformers_does(tiny_roberta):
@@ -18,16 +26,29 @@ def test_the_encoder_computes_what_transformers_does(tiny_roberta):
         torch.testing.assert_close(logits, theirs(torch.tensor([ids])).logits[0], atol=1e-4, rtol=1e-4)
 
 
-@pytest.mark.skipif(not has_int8(), reason="this processor has no integer kernels")
-def test_the_integer_layer_follows_the_exact_one_whatever_its_batch():
-    torch.manual_seed(0)
-    weight, bias, x = torch.randn(48, 64), torch.randn(48), torch.randn(10, 64)
-    x[:, 3] *= 100
-    layer = Int8Linear(weight, bias, torch.tensor([3]), backward=True)
-    assert (layer(x) - (x @ weight.T + bias)).abs().max() < 0.6
-    assert torch.equal(layer(x[:1]), layer(x)[:1])
-    layer(x.requires_grad_()).sum().backward()
-    assert torch.cosine_similarity(x.grad[0], weight.sum(0), dim=0) > 0.999
+def test_the_built_in_graphs_compute_what_pytorch_does():
+    """If not, a network's code has changed: run scripts/export_graphs.py."""
+    settings, weights = read_model(RANKER.built_in, "ranker", Settings)
+    weights, ranker = {name: torch.tensor(w) for name, w in weights.items()}, RANKER.load(RANKER.built_in)
+    screen = Screen(len(settings.labels) + 1, settings.format).eval()
+    screen.load_state_dict(part(weights, "screen.0."))
+    encoder = Encoder(ranker.judge.graph.base, settings.narrow_at, merging(weights))
+    head = Head(encoder.width, len(settings.labels) + 1, settings.format)
+    head.load_state_dict(part(weights, "head."))
+    news = read_article("A blast killed 11 workers and two guards, and injured 23 at a mill built in 1964.")
+    encoded, cases = [], []
+    for headline in ("Blast Kills ____", "Mill That Blew Up Was ____ Years Old, Officials Say"):
+        question = Question.of(news, read_blank(headline))
+        encoded.append(encode(describe(question, settings.format), ranker.vocabulary))
+        prior = screen_scores(ranker.screens, encoded[-1])
+        cases.append(Case.of(ranker.excerpter(question, prior.tolist()), encoded[-1], prior))
+    with torch.no_grad():
+        screened, (judged, _) = screen(encoded), Judge(encoder, head, ranker.excerpter.numerals).eval()(cases)
+    for i, case in enumerate(cases):
+        (scores,) = ranker.screens[0](*encoded[i])
+        assert scores == pytest.approx(screened[i, : len(scores)].numpy(), abs=1e-3)
+        scores, _ = ranker.judge(*case.inputs(ranker.numerals))
+        assert softmax(scores) == pytest.approx(judged[i].softmax(0)[: len(scores)].numpy(), abs=0.06)
 
 
 def excerpt_of(folder, news, answer):

@@ -166,7 +166,3 @@ def stored(layers: nn.Module, outliers: Mapping[str, Tensor], prefix: str = "") 
                 t.detach().cpu().half() for t in (layer.scaled_up, layer.down)
             )
     return weights
-
-
-def part(weights: Mapping[str, Tensor], prefix: str) -> dict[str, Tensor]:
-    return {name.removeprefix(prefix): tensor for name, tensor in weights.items() if name.startswith(prefix)}

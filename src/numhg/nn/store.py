@@ -1,5 +1,6 @@
 """A built-in kind of model on disk: NAME.json holds its settings, and NAME.safetensors its weights."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
@@ -10,9 +11,11 @@ from pydantic import BaseModel, ValidationError
 
 from numhg.errors import InputError
 from numhg.io.atomic import replacing, write_text
-from numhg.nn.device import device
+from numhg.nn import Array
+from numhg.nn.device import named_device
 
 Model = TypeVar("Model")
+Weight = TypeVar("Weight")
 Settings = TypeVar("Settings", bound=BaseModel)
 
 
@@ -20,7 +23,7 @@ Settings = TypeVar("Settings", bound=BaseModel)
 class Kind(Generic[Model]):
     """The last model of each kind to be used stays loaded, and the jobs share it.
 
-    `numhg.NAME.store` loads and saves the kind. It is imported on first use, since it brings in PyTorch.
+    `numhg.NAME.store` loads and saves the kind. It is imported on first use, since it brings in the runtime.
     """
 
     name: str
@@ -40,21 +43,48 @@ class Kind(Generic[Model]):
 
     def load(self, folder: Path) -> Model:
         with self._loading:
-            key = [*fingerprint(folder), device()]
+            key = [*fingerprint(folder), named_device()]
             if not self._loaded or self._loaded[0] != key:
                 self._loaded = key, import_module(f"numhg.{self.name}.store").load(folder)
             return self._loaded[1]
 
 
-def read_model(folder: Path, name: str, form: type[Settings]) -> tuple[Settings, dict[str, Any]]:
+def read_model(
+    folder: Path, name: str, form: type[Settings], wanted: tuple[str, ...] = ("",)
+) -> tuple[Settings, dict[str, Array]]:
+    """Its settings, and the weights whose names start in one of the ways `wanted`."""
     from safetensors import SafetensorError
-    from safetensors.torch import load_file
 
     try:
         settings = form.model_validate_json((folder / f"{name}.json").read_bytes())
-        return settings, load_file(folder / f"{name}.safetensors")
-    except (OSError, SafetensorError, ValidationError) as error:
+        return settings, read_arrays(folder / f"{name}.safetensors", wanted)
+    except (OSError, KeyError, SafetensorError, ValidationError) as error:
         raise InputError(f"{folder}: not a {name} in a format that this version reads") from error
+
+
+def read_arrays(path: Path, wanted: tuple[str, ...] = ("",)) -> dict[str, Array]:
+    """Every kind of float becomes fp32."""
+    import ml_dtypes
+    import numpy as np
+    from safetensors import deserialize
+
+    # Looking a byte up is many times faster than working it out.
+    bytes_as_floats = np.arange(256, dtype=np.uint8).view(ml_dtypes.float8_e4m3fn).astype(np.float32)
+    readers: dict[str, Callable[[bytes], Array]] = {
+        "I64": lambda data: np.frombuffer(data, "<i8"),
+        "F32": lambda data: np.frombuffer(data, "<f4"),
+        "F16": lambda data: np.frombuffer(data, "<f2").astype(np.float32),
+        "F8_E4M3": lambda data: bytes_as_floats.take(np.frombuffer(data, np.uint8)),
+    }
+    return {
+        name: readers[tensor["dtype"]](tensor["data"]).reshape(tensor["shape"])
+        for name, tensor in deserialize(path.read_bytes())
+        if name.startswith(wanted)
+    }
+
+
+def part(weights: Mapping[str, Weight], prefix: str) -> dict[str, Weight]:
+    return {name.removeprefix(prefix): weight for name, weight in weights.items() if name.startswith(prefix)}
 
 
 def write_model(folder: Path, name: str, settings: BaseModel, weights: dict[str, Any]) -> None:

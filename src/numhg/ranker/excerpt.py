@@ -13,13 +13,20 @@ from tokenizers import Tokenizer
 
 from numhg.quantities import Quantity
 from numhg.quantities.dates import MONTH_NAMES
-from numhg.ranker.encoder import Tokens
 from numhg.ranker.question import Question
 
 _HEADLINE_REACH = 32  # tokens on either side of the blank
 _CORE = 7  # tokens on either side of an operand that are always read
 _CONTEXT = 28  # and how far that grows within the sentence, while there is room
 _FOCUS = (3, 4)  # tokens before and after an operand that the upper layers keep
+
+
+@dataclass(frozen=True, slots=True)
+class Tokens:
+    """A text's token ids, and the sorted positions that the upper layers keep."""
+
+    ids: Sequence[int]
+    focus: Sequence[int]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,39 +1,19 @@
 """The ranker's second stage: an encoder reads the headline and the evidence, and rescores."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Self
 
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from numhg.nn import IMPOSSIBLE
+from numhg.ranker.arrays import Case
 from numhg.ranker.encoder import Encoder
-from numhg.ranker.excerpt import Excerpt
 from numhg.ranker.features import OPTION_VALUES, Format
-from numhg.ranker.screen import Encoded
 
 _WIDTH = 128
 _METHOD_WIDTH = 16
 _FLOOR = -12.0
-
-
-@dataclass(frozen=True, slots=True)
-class Case:
-    """An excerpt, and for each of its options the screen's log-probability, values and method."""
-
-    excerpt: Excerpt
-    prior: Tensor
-    values: Tensor
-    methods: Tensor
-
-    @classmethod
-    def of(cls, excerpt: Excerpt, encoded: Encoded, log_chances: Tensor) -> Self:
-        chosen = excerpt.options
-        return cls(
-            excerpt, log_chances[chosen], encoded.option_values[chosen], encoded.option_labels[chosen, 0]
-        )
 
 
 class Head(nn.Module):
@@ -62,41 +42,51 @@ class Head(nn.Module):
         widened = torch.cat([known[:, :-3], unseen, known[:, -3:]], 1)
         self.load_state_dict(weights | {"method.weight": methods, "score.0.weight": widened})
 
-    def forward(self, case: Case, blank: Tensor, operands: Tensor, fluency: Tensor) -> Tensor:
-        device = blank.device
-        asked = self.blank(self.dropout(blank)).expand(len(operands), -1)
-        present = torch.tensor(case.excerpt.operands, device=device)[..., None] >= 0
-        first, last = (self.operand(self.dropout(operands)) * present).unbind(1)
-        opinions = torch.stack([case.prior.to(device), fluency], 1).clamp(min=_FLOOR)
-        whole = torch.tensor(case.excerpt.whole, device=device)[:, None]
-        known = [self.method(case.methods.to(device)), case.values.to(device), opinions / 4, whole]
-        learned = self.score(torch.cat([asked, first, last, asked * first, asked * last, *known], 1))
-        return torch.as_tensor(learned[:, 0] + opinions @ self.trust)
+    def forward(
+        self, blank: Tensor, operands: Tensor, present: Tensor, methods: Tensor, facts: list[Tensor]
+    ) -> Tensor:
+        """`facts` has the options' values, their two opinions, and whether each answer is one token."""
+        values, opinions, whole = facts
+        asked = self.blank(self.dropout(blank)).expand(operands.shape[0], -1)
+        first, last = (self.operand(self.dropout(operands)) * present[..., None]).unbind(1)
+        opinions = opinions.clamp(min=_FLOOR)
+        known = [self.method(methods), values, opinions / 4, whole[:, None]]
+        learned: Tensor = self.score(torch.cat([asked, first, last, asked * first, asked * last, *known], 1))
+        return learned[:, 0] + (opinions * self.trust).sum(1)
 
 
 class Judge(nn.Module):
-    numerals: Tensor
-
     def __init__(self, encoder: Encoder, head: Head, numerals: Sequence[int]) -> None:
         super().__init__()
-        self.encoder, self.head = encoder, head
-        self.register_buffer("numerals", torch.tensor(numerals), persistent=False)
+        self.encoder, self.head, self.numerals = encoder, head, numerals
 
     def forward(self, cases: Sequence[Case]) -> tuple[Tensor, Tensor]:
+        """As `weigh`, one row a case, padded with IMPOSSIBLE."""
+        weighed = [
+            self.weigh(
+                states, *(torch.tensor(x, device=states.device) for x in case.inputs(self.numerals)[2:])
+            )
+            for case, states in zip(cases, self.encoder([c.excerpt.tokens for c in cases]), strict=True)
+        ]
+        scores, fluencies = (
+            pad_sequence(list(rows), True, IMPOSSIBLE) for rows in zip(*weighed, strict=True)
+        )
+        return scores, fluencies
+
+    def one(self, ids: Tensor, focus: Tensor, *rest: Tensor) -> tuple[Tensor, Tensor]:
+        """From a case's `inputs`."""
+        return self.weigh(self.encoder.states(ids, focus)[0], *rest)
+
+    def weigh(self, states: Tensor, *inputs: Tensor) -> tuple[Tensor, Tensor]:
         """Each option's score, and the language model's log-probability of its first token."""
-        scores, fluencies = [], []
-        for case, states in zip(cases, self.encoder([c.excerpt.tokens for c in cases]), strict=True):
-            excerpt = case.excerpt
-            places = torch.tensor([excerpt.blank, *(p for pair in excerpt.operands for p in pair)])
-            distinct, inverse = torch.unique(places.to(states.device), return_inverse=True)
-            vectors = self.encoder.predict(states[distinct])[inverse]
-            answers = torch.tensor(excerpt.answers, device=states.device)
-            total = self.encoder.word_scores(vectors[0], self.numerals).logsumexp(0)
-            fluency = self.encoder.word_scores(vectors[0], answers) - total
-            # "Nothing fits" gets the chance that is left when the options' answers are taken out.
-            taken = self.encoder.word_scores(vectors[0], torch.unique(answers[1:])) - total
-            left = (1 - taken.exp().sum()).clamp(min=1e-4).log()
-            fluency = torch.cat([left[None], fluency[1:]])
-            scores.append(self.head(case, vectors[0], vectors[1:].view(len(answers), 2, -1), fluency))
-            fluencies.append(fluency)
-        return pad_sequence(scores, True, IMPOSSIBLE), pad_sequence(fluencies, True, IMPOSSIBLE)
+        blank, operands, answers, numerals, methods, first_of_its_answer, whole, prior, values = inputs
+        places = torch.cat([blank, operands.flatten().clamp(min=0)])
+        vectors = self.encoder.predict(states.index_select(0, places))
+        total = self.encoder.word_scores(vectors[:1], numerals).logsumexp(1)
+        fluency = self.encoder.word_scores(vectors[:1], answers)[0] - total
+        # "Nothing fits" gets the chance that is left when the options' answers are taken out.
+        taken = torch.where(first_of_its_answer > 0, fluency, IMPOSSIBLE).exp().sum(0, keepdim=True)
+        fluency = torch.cat([(1 - taken).clamp(min=1e-4).log(), fluency[1:]])
+        facts = [values, torch.stack([prior, fluency], 1), whole]
+        pairs = vectors[1:].view(-1, 2, self.encoder.width)
+        return self.head(vectors[:1], pairs, operands >= 0, methods, facts), fluency

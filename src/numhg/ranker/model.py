@@ -5,17 +5,16 @@ The screen scores all options. Where it is not sure, the judge reads the evidenc
 
 from collections.abc import Sequence
 
-import torch
+import numpy as np
 from pydantic import BaseModel
-from torch import Tensor
 
+from numhg.nn import Array, Network
+from numhg.nn.chances import log_softmax, softmax
+from numhg.ranker.arrays import Case, Encoded, encode
 from numhg.ranker.excerpt import Excerpter
 from numhg.ranker.features import Format, describe
-from numhg.ranker.judge import Case, Judge
 from numhg.ranker.question import Question
-from numhg.ranker.screen import Encoded, Screen, encode
 
-_JUDGED_AT_ONCE = 4
 _NO_CHANCE = 3e-4
 
 
@@ -40,44 +39,39 @@ class Settings(BaseModel, frozen=True):
 
 class Ranker:
     def __init__(
-        self, settings: Settings, screens: Sequence[Screen], judge: Judge, excerpter: Excerpter
+        self, settings: Settings, screens: Sequence[Network], judge: Network, excerpter: Excerpter
     ) -> None:
         self.settings, self.screens, self.judge, self.excerpter = settings, screens, judge, excerpter
-        self.vocabulary = settings.vocabulary
+        self.vocabulary, self.numerals = settings.vocabulary, np.array(excerpter.numerals)
 
-    @torch.inference_mode()
     def rank(self, questions: Sequence[Question], claimed: Sequence[Sequence[int]] = ()) -> list[list[float]]:
         """For each question, the probabilities of its options, in their order.
 
         `claimed` has, for each question, the options that would bear a claim out. The best of them is
         judged even where the screen is sure of another, unless the screen gives it no chance at all.
         """
-        encoded = [
-            encode(describe(question, self.settings.format), self.vocabulary) for question in questions
+        return [
+            self._chances(question, claimed[i] if claimed else ()) for i, question in enumerate(questions)
         ]
-        priors = [screen_scores(self.screens, question) for question in encoded]
-        chances: list[list[float]] = [prior.exp().tolist() for prior in priors]
-        unsure = []
-        for i, (question, row) in enumerate(zip(questions, chances, strict=True)):
-            favoured = claimed[i] if claimed else ()
-            stated = stated_chances(question, row)
-            if sum(stated[option] for option in favoured) >= self.settings.sure:
-                continue
-            backed = sum(row[option] for option in favoured) > _NO_CHANCE
-            if backed or max(question.by_answer(stated).values()) < self.settings.sure:
-                unsure.append(i)
-                if favoured:  # an excerpt is built around the best chances
-                    row[max(favoured, key=row.__getitem__)] += 1
-        for start in range(0, len(unsure), _JUDGED_AT_ONCE):
-            rows = unsure[start : start + _JUDGED_AT_ONCE]
-            cases = [Case.of(self.excerpter(questions[i], chances[i]), encoded[i], priors[i]) for i in rows]
-            scores, _ = self.judge(cases)
-            for i, case, row in zip(
-                rows, cases, (scores / self.settings.temperature).softmax(1).tolist(), strict=True
-            ):
-                judged = dict(zip(case.excerpt.options, row, strict=False))
-                chances[i] = [judged.get(option, 0.0) for option in range(len(chances[i]))]
-        return chances
+
+    def _chances(self, question: Question, favoured: Sequence[int]) -> list[float]:
+        encoded = encode(describe(question, self.settings.format), self.vocabulary)
+        prior = screen_scores(self.screens, encoded)
+        chances: list[float] = np.exp(prior).tolist()
+        stated = stated_chances(question, chances)
+        if sum(stated[option] for option in favoured) >= self.settings.sure:
+            return chances
+        backed = sum(chances[option] for option in favoured) > _NO_CHANCE
+        if not backed and max(question.by_answer(stated).values()) >= self.settings.sure:
+            return chances
+        if favoured:  # an excerpt is built around the best chances
+            chances[max(favoured, key=chances.__getitem__)] += 1
+        case = Case.of(self.excerpter(question, chances), encoded, prior)
+        scores, _ = self.judge(*case.inputs(self.numerals))
+        judged = dict(
+            zip(case.excerpt.options, softmax(scores / self.settings.temperature).tolist(), strict=True)
+        )
+        return [judged.get(option, 0.0) for option in range(len(chances))]
 
 
 def stated_chances(question: Question, chances: Sequence[float]) -> list[float]:
@@ -85,6 +79,6 @@ def stated_chances(question: Question, chances: Sequence[float]) -> list[float]:
     return [0 if option.is_worked_out else p for option, p in zip(question.options, chances, strict=True)]
 
 
-def screen_scores(screens: Sequence[Screen], question: Encoded) -> Tensor:
+def screen_scores(screens: Sequence[Network], question: Encoded) -> Array:
     """The screens' joint log-probabilities of a question's options."""
-    return torch.cat([screen([question]) for screen in screens]).mean(0).log_softmax(0)
+    return log_softmax(np.mean([screen(*question)[0] for screen in screens], 0))

@@ -1,7 +1,6 @@
 """The ranker's first stage: a small network that scores every option of the whole article."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -9,41 +8,11 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from numhg.nn import IMPOSSIBLE
-from numhg.ranker.features import MENTION_VALUES, OPTION_VALUES, Described, Features, Format
+from numhg.ranker.arrays import Encoded
+from numhg.ranker.features import MENTION_VALUES, OPTION_VALUES, Format
 
 WIDTH = 96
 _LABEL_WIDTH = 24
-
-
-@dataclass(frozen=True, slots=True)
-class Encoded:
-    """A question's features as tensors. Label 0 stands for any that is not in the vocabulary."""
-
-    blank: Tensor
-    mention_values: Tensor
-    mention_labels: Tensor
-    option_values: Tensor
-    option_labels: Tensor
-    links: Tensor
-
-
-def encode(features: Features, vocabulary: Mapping[str, int]) -> Encoded:
-    def values(items: list[Described]) -> Tensor:
-        return torch.from_numpy(np.array([item.values for item in items], dtype=np.float32))
-
-    def labels(rows: list[list[str]]) -> Tensor:
-        return torch.from_numpy(
-            np.array([[vocabulary.get(x, 0) for x in row] for row in rows], dtype=np.int64)
-        )
-
-    return Encoded(
-        labels([features.blank]),
-        values(features.mentions),
-        labels([m.labels for m in features.mentions]),
-        values(features.options),
-        labels([o.labels for o in features.options]),
-        torch.from_numpy(np.array(features.links, dtype=np.int64)),
-    )
 
 
 class Screen(nn.Module):
@@ -69,41 +38,40 @@ class Screen(nn.Module):
         """Scores, one row a question, padded with IMPOSSIBLE."""
         mention_counts = [len(q.mention_values) for q in questions]
         option_counts = [len(q.links) for q in questions]
+        blank, mention_values, mention_labels, values, labels, links = (
+            torch.from_numpy(np.concatenate(arrays)) for arrays in zip(*questions, strict=True)
+        )
         mention_row, option_row = (
             torch.repeat_interleave(torch.tensor(c)) for c in (mention_counts, option_counts)
         )
-        blank = self._embed([q.blank for q in questions])
-        mentions = self.mention(
-            torch.cat(
-                [
-                    torch.cat([q.mention_values for q in questions]),
-                    self._embed([q.mention_labels for q in questions]),
-                    blank[mention_row],
-                ],
-                1,
-            )
-        )
-        # The strongest mention of each article tells an option how good its rivals are.
-        rivals = pad_sequence(list(mentions.split(mention_counts)), True, IMPOSSIBLE).amax(1)
-        offsets = torch.tensor([0, *mention_counts[:-1]]).cumsum(0)
-        links = torch.cat([q.links for q in questions]) + offsets[option_row, None]
-        scores = self.option(
-            torch.cat(
-                [
-                    torch.cat([q.option_values for q in questions]),
-                    self._embed([q.option_labels for q in questions]),
-                    blank[option_row],
-                    mentions.index_select(0, links.flatten()).view(len(links), -1),
-                    rivals[option_row],
-                ],
-                1,
-            )
-        )
-        return pad_sequence(list(scores[:, 0].split(option_counts)), True, IMPOSSIBLE)
+        blank = self._embed(blank)
+        mentions = self._mentions(mention_values, mention_labels, blank[mention_row])
+        rivals = pad_sequence(list(torch.split(mentions, mention_counts)), True, IMPOSSIBLE).amax(1)
+        links = links + torch.tensor([0, *mention_counts[:-1]]).cumsum(0)[option_row, None]
+        scores = self._options(values, labels, blank[option_row], mentions, links, rivals[option_row])
+        return pad_sequence(list(torch.split(scores, option_counts)), True, IMPOSSIBLE)
 
-    def _embed(self, rows: list[Tensor]) -> Tensor:
-        labels = torch.cat(rows)
-        if not self.training:
-            return torch.as_tensor(self.labels(labels))
+    def one(self, *question: Tensor) -> tuple[Tensor]:
+        """The scores of one question's options, from the parts of its `Encoded`."""
+        blank, mention_values, mention_labels, values, labels, links = question
+        blank, count = self._embed(blank), links.shape[0]
+        mentions = self._mentions(mention_values, mention_labels, blank.expand(mention_values.shape[0], -1))
+        rivals = mentions.amax(0).expand(count, -1)
+        return (self._options(values, labels, blank.expand(count, -1), mentions, links, rivals),)
+
+    def _mentions(self, values: Tensor, labels: Tensor, blank: Tensor) -> Tensor:
+        return torch.as_tensor(self.mention(torch.cat([values, self._embed(labels), blank], 1)))
+
+    def _options(
+        self, values: Tensor, labels: Tensor, blank: Tensor, mentions: Tensor, links: Tensor, rivals: Tensor
+    ) -> Tensor:
+        """`rivals` is the strongest mention of the article, which tells an option how good the others are."""
+        linked = mentions.index_select(0, links.flatten()).view(links.shape[0], -1)
+        scores: Tensor = self.option(torch.cat([values, self._embed(labels), blank, linked, rivals], 1))
+        return scores[:, 0]
+
+    def _embed(self, labels: Tensor) -> Tensor:
+        if not self.training:  # a bag would be exported as a slow loop
+            return ((labels > 0).float()[:, None] @ nn.functional.embedding(labels, self.labels.weight))[:, 0]
         kept = torch.rand(labels.shape) >= self.label_dropout
         return torch.as_tensor(self.labels(labels * kept) / (1 - self.label_dropout))

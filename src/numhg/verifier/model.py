@@ -3,12 +3,14 @@
 import re
 from dataclasses import replace
 
-import torch
+import numpy as np
 
+from numhg.nn import Network
+from numhg.nn.chances import softmax
 from numhg.quantities import Article
 from numhg.verdicts.belief import FAULTS, Belief, Traced
 from numhg.verifier.inputs import Statement, shared_words
-from numhg.verifier.network import Network, Reader
+from numhg.verifier.reader import Reader
 
 _CLEAR = 0.6  # the chance at which a kind of fault, or a word, is named
 # The network reads only a part of the article, so it is mild about words that it does not find. What the
@@ -31,12 +33,11 @@ class Verifier:
             return replace(belief, odds=belief.odds - _STRANGER, fault="invented")
         return belief
 
-    @torch.inference_mode()
     def weigh(self, statement: Statement) -> Belief:
         tokens = self.reader(statement)
-        (odds,), (faults,), (blame,) = self.network([tokens])
-        chance, kind = faults.softmax(0).max(0)
-        blamed = list(zip(tokens.places, blame.softmax(0).tolist(), strict=True))
+        (odds,), (faults,), (blame,) = self.network(np.array([tokens.ids]))
+        chance, kind = softmax(faults).max(), int(faults.argmax())
+        blamed = list(zip(tokens.places, softmax(blame[tokens.hypothesis]).tolist(), strict=True))
         words = {
             word[0]: sum(p for (_, end), p in blamed if word.start() < end <= word.end())
             for word in re.finditer(r"\w+(?:[.,'’-]\w+)*", statement.hypothesis)

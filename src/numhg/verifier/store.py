@@ -1,17 +1,20 @@
 """Load and save a verifier."""
 
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel
-from torch import Tensor
 
-from numhg.nn.device import device
 from numhg.nn.hub import base_folder
-from numhg.nn.linear import merging, part, stored
+from numhg.nn.runtime import Graph, Large
 from numhg.nn.store import read_model, write_model
 from numhg.verifier.model import Verifier
-from numhg.verifier.network import Network, Reader
+from numhg.verifier.reader import Reader
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+    from numhg.verifier.network import Network
 
 
 class Settings(BaseModel, frozen=True):
@@ -22,15 +25,17 @@ class Settings(BaseModel, frozen=True):
     revision: str
 
 
+def graphs(base: Path, _: Settings) -> list[Graph]:
+    return [Graph("verifier", "verifier", base)]
+
+
 def load(folder: Path) -> Verifier:
     """Its base model is downloaded on first use."""
-    settings, weights = read_model(folder, "verifier", Settings)
+    settings, _ = read_model(folder, "verifier", Settings, ())
     base = base_folder(settings.base, settings.revision)
-    network = Network(base, merging(weights))
-    network.heads.load_state_dict(part(weights, "heads."))
-    return Verifier(Reader(base), network.to(device()).eval())
+    (graph,) = graphs(base, settings)
+    return Verifier(Reader(base), Large(graph, folder / "verifier.safetensors"))
 
 
-def save(folder: Path, settings: Settings, network: Network, outliers: dict[str, Tensor]) -> None:
-    heads = {name: t.cpu() for name, t in network.heads.state_dict(prefix="heads.").items()}
-    write_model(folder, "verifier", settings, heads | stored(network.layers, outliers))
+def save(folder: Path, settings: Settings, network: "Network", outliers: dict[str, "Tensor"]) -> None:
+    write_model(folder, "verifier", settings, network.learned(outliers))

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel
-from torch import Tensor
+from torch import Tensor, tensor
 
 from numhg.nn.device import device
 from numhg.nn.hub import base_folder
-from numhg.nn.linear import merging, part
-from numhg.nn.store import read_model, write_model
+from numhg.nn.linear import merging
+from numhg.nn.store import part, read_model, write_model
 from numhg.writer.chooser import Chooser
 from numhg.writer.model import WriterModel
 from numhg.writer.opening import OpeningCutter
@@ -29,7 +29,8 @@ class Settings(BaseModel, frozen=True):
 
 def load(folder: Path) -> WriterModel:
     """Its base model is downloaded on first use."""
-    settings, weights = read_model(folder, "writer", Settings)
+    settings, arrays = read_model(folder, "writer", Settings)
+    weights = {name: tensor(array) for name, array in arrays.items()}
     base = base_folder(settings.base, settings.revision)
     encoder = TextEncoder(base, settings.max_tokens, merging(weights)).to(device())
     decoder = TextDecoder(base, merging(weights))

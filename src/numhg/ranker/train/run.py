@@ -12,6 +12,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
@@ -19,16 +20,20 @@ from transformers import TrainerCallback, TrainerState, set_seed
 
 from numhg.errors import InputError
 from numhg.io.atomic import only_writer, write_text
+from numhg.nn import Array
+from numhg.nn.base import eager
+from numhg.nn.device import device
 from numhg.nn.hub import base_folder
-from numhg.nn.linear import Adapted, fastest, observing, part
-from numhg.nn.store import read_model, write_tensors
+from numhg.nn.linear import Adapted, fastest, observing
+from numhg.nn.store import part, read_model, write_tensors
 from numhg.ranker import RANKER
+from numhg.ranker.arrays import Case, Encoded, encode
 from numhg.ranker.encoder import Encoder
 from numhg.ranker.excerpt import Excerpter
 from numhg.ranker.features import Features, describe
-from numhg.ranker.judge import Case, Head, Judge
+from numhg.ranker.judge import Head, Judge
 from numhg.ranker.model import Ranker, Settings, screen_scores, stated_chances
-from numhg.ranker.screen import Encoded, Screen, encode
+from numhg.ranker.screen import Screen
 from numhg.ranker.store import save
 from numhg.ranker.train.recipe import JudgeTraining, RankerRecipe, ScreenTraining
 from numhg.ranker.train.rows import TrainingRows, data_files, prepare_rows
@@ -72,7 +77,7 @@ def _starting_point(recipe: JudgeTraining) -> tuple[Settings, dict[str, Tensor]]
     ranks = {len(weights[name]) for name in weights if name.startswith("down.")}
     if (settings.base, min(layers), ranks) != (recipe.base, recipe.adapt_from, {recipe.rank}):
         raise InputError(f"{folder}: to start from it, the recipe needs its base, adapt_from and rank")
-    return settings, weights
+    return settings, {name: torch.tensor(array) for name, array in weights.items()}
 
 
 def _train(
@@ -103,13 +108,13 @@ def _train(
     excerpter, rng = Excerpter(base, settings.max_tokens, settings.max_options), random.Random(recipe.seed)
     hard = []
     for item, question, prior in zip(graded.train, encoded, priors, strict=True):
-        stated = stated_chances(item.question, prior.exp().tolist())
+        stated = stated_chances(item.question, np.exp(prior).tolist())
         easy = max(item.question.by_answer(stated).values()) >= (1 + settings.sure) / 2
         if not easy or rng.random() < recipe.judge.easy_share:
             hard.append((item, question, prior))
     rows = []
     for item, question, prior in rng.sample(hard, min(len(hard), recipe.judge.rows or len(hard))):
-        case = Case.of(excerpter(item.question, prior.exp().tolist()), question, prior)
+        case = Case.of(excerpter(item.question, np.exp(prior).tolist()), question, prior)
         rows.append((case, _graded(item, case), item.weight))
     log.info("the judge trains on %d of %d hard rows", len(rows), len(hard))
     set_seed(recipe.seed)
@@ -118,7 +123,7 @@ def _train(
     )
     if start:
         _adopt(judge, vocabulary, *start)
-    keeper = _KeepBest(Ranker(settings, screens, judge, excerpter), outliers, graded, recipe, output)
+    keeper = _KeepBest(settings, screens, judge, excerpter, outliers, graded, recipe, output)
 
     def loss(batch: Sequence[tuple[Case, Tensor, float]]) -> Tensor:
         cases, grades, weights = zip(*batch, strict=True)
@@ -165,12 +170,12 @@ def _common_labels(features: Sequence[Features], min_rows: int) -> list[str]:
 
 def _train_screens(
     recipe: ScreenTraining, graded: TrainingRows, encoded: list[Encoded], labels: int, work: Path, seed: int
-) -> tuple[list[Screen], list[Tensor]]:
+) -> tuple[list[Screen], list[Array]]:
     """One screen for each fold, and each row's scores from the screen that did not train on it.
 
     The judge learns from those, so that it sees the screens err as they will on new articles.
     """
-    screens, priors = [], [torch.empty(0)] * len(encoded)
+    screens, priors = [], [np.empty(0)] * len(encoded)
     for fold in range(recipe.folds):
         log.info("screen %d of %d", fold + 1, recipe.folds)
         set_seed((seed + fold) % 2**32)
@@ -200,9 +205,8 @@ def _train_screens(
             write_tensors(kept, screen.state_dict())
         screen.load_state_dict(load_file(kept))
         screens.append(screen.eval())
-        with torch.no_grad():
-            for i in left_out:
-                priors[i] = screen_scores([screen], encoded[i])
+        for i in left_out:
+            priors[i] = screen_scores([eager(screen.one)], encoded[i])
     return screens, priors
 
 
@@ -241,15 +245,19 @@ class _KeepBest(TrainerCallback):
 
     def __init__(
         self,
-        ranker: Ranker,
+        settings: Settings,
+        screens: list[Screen],
+        judge: Judge,
+        excerpter: Excerpter,
         outliers: dict[str, Tensor],
         graded: TrainingRows,
         recipe: RankerRecipe,
         output: Path,
     ) -> None:
-        self.ranker, self.outliers, self.graded = ranker, outliers, graded
+        self.ranker = Ranker(settings, [eager(s.one) for s in screens], eager(judge.one, device()), excerpter)
+        self.screens, self.judge, self.outliers, self.graded = screens, judge, outliers, graded
         self.recipe, self.output = recipe, output
-        adapters = (p for p in ranker.judge.encoder.parameters() if p.requires_grad)
+        adapters = (p for p in judge.encoder.parameters() if p.requires_grad)
         self.adapters = [(p, p.detach().clone()) for p in adapters]  # each with its starting value
         self.history: list[dict[str, float]] = []
         if (output / _HISTORY).exists():
@@ -272,10 +280,10 @@ class _KeepBest(TrainerCallback):
             p.data.copy_(value)
 
     def _score(self, state: TrainerState) -> None:
-        self.ranker.judge.eval()
+        self.judge.eval()
         sets = self.graded.validation | {"hard": self.graded.hard_validation}
         chances = {name: self.ranker.rank([item.question for item in rows]) for name, rows in sets.items()}
-        self.ranker.judge.train()
+        self.judge.train()
         chosen_on = [
             pair
             for name, rows in self.graded.validation.items()
@@ -289,7 +297,8 @@ class _KeepBest(TrainerCallback):
         }
         log.info("validation: %s", ", ".join(f"{name} {value:.4g}" for name, value in figures.items()))
         if all(loss <= earlier["loss"] for earlier in self.history):
-            save(self.output, self.ranker, self.outliers, temperature)
+            settings = self.ranker.settings.model_copy(update={"temperature": temperature})
+            save(self.output, settings, self.screens, self.judge, self.outliers)
         self.history = [earlier for earlier in self.history if earlier["step"] != state.global_step] + [
             figures
         ]

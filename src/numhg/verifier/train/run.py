@@ -22,7 +22,8 @@ from numhg.nn.linear import Adapted, fastest, observing, plain_linear
 from numhg.training.fitting import fit
 from numhg.training.runs import Run, occupied
 from numhg.verdicts.belief import FAULTS
-from numhg.verifier.network import Network, Reader, Tokens
+from numhg.verifier.network import Network
+from numhg.verifier.reader import Reader, Tokens
 from numhg.verifier.store import Settings, save
 from numhg.verifier.train.recipe import VerifierRecipe, VerifierTraining
 from numhg.verifier.train.rows import Pair, prepare_pairs

@@ -1,0 +1,43 @@
+"""Files that are made once and kept, safely under a kill or a second process."""
+
+import os
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+_VERSIONS = 3  # of one name
+
+
+def kept(name: str, key: str, make: Callable[[Path], object]) -> Path:
+    """The file that `make` writes, with any others beside it. The versions least lately used are dropped."""
+    versions = user_cache_path("numhg") / "networks" / name
+    path = versions / key / "network.onnx"
+    if not path.exists():
+        from filelock import FileLock
+
+        versions.mkdir(parents=True, exist_ok=True)
+        with FileLock(versions / ".lock"):
+            if not path.exists():
+                _make(path, make)
+    with suppress(OSError):  # a cache that is filled may be read-only
+        os.utime(path.parent)
+    return path
+
+
+def _make(path: Path, make: Callable[[Path], object]) -> None:
+    draft = path.parents[1] / ".draft"
+    by_use = sorted(path.parents[1].glob("[!.]*"), key=lambda folder: -folder.stat().st_mtime)
+    for stale in (draft, path.parent, *by_use[_VERSIONS - 1 :]):
+        shutil.rmtree(stale, ignore_errors=True)
+    draft.mkdir()
+    try:
+        make(draft / path.name)
+        for file in draft.iterdir():
+            with file.open("rb+") as written:
+                os.fsync(written.fileno())
+        draft.rename(path.parent)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
