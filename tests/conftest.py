@@ -60,6 +60,9 @@ def believing(monkeypatch):
             odds, *rest = next((belief for words, belief in self.doubts.items() if words in sentence), [4])
             return Belief(odds, article.sentences[0], *rest)
 
+        def strangers(self, article, sentence):
+            return [name for name in ("Oracle",) if name in sentence and name not in article.text]
+
     monkeypatch.setattr("numhg.verifier.VERIFIER.load", lambda _: StandIn())
     return StandIn
 

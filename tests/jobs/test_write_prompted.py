@@ -74,23 +74,41 @@ def test_a_cut_reply_is_an_error(server):
 
 
 @pytest.mark.parametrize(
-    ("news", "draft", "number"),
+    ("news", "draft"),
     [
         (
             "A bus overturned, killing 11 people. Another 23 were taken to hospitals.",
             "Bus Crash Kills 34",
-            None,
         ),
-        (CRASH["news"], "Bus Crash Kills Hundreds", None),
-        (CRASH["news"], "Route 66 Bus Crash Kills 13", None),
+        (CRASH["news"], "Bus Crash Kills Hundreds"),
+        (CRASH["news"], "Route 66 Bus Crash Kills 13"),
+        (CRASH["news"], "Bus Crash in Germany Kills 13"),
+    ],
+    ids=["a possible total", "a vague amount", "a strange name", "a strange place"],
+)
+def test_drafts_that_are_dropped_and_not_mended(write, news, draft):
+    assert write(news, draft, later="Bus Overturns").headline == "Bus Overturns"
+
+
+@pytest.mark.parametrize(
+    ("news", "draft", "number"),
+    [
         ("Five people won a $5 million jackpot on Monday.", "5 People Win Jackpot", "$5M"),
         ("Prices rose 11% in May, and 11 stores closed.", "11 Stores Close", "11%"),
+        ("Prices rose 11% in May.", "Prices Rise", "11%"),
     ],
-    ids=["a possible total", "a vague amount", "a strange name", "another scale", "another kind"],
+    ids=["another scale", "another kind", "no number"],
 )
-def test_drafts_that_are_dropped_and_not_mended(write, news, draft, number):
-    plain = {"A bus": "Bus Overturns", "Five ": "Jackpot Is Won", "Price": "Prices Rise"}[news[:5]]
-    assert write(news, draft, later=plain, number=number).headline == plain
+def test_the_editors_number_is_given_or_refused(write, news, draft, number):
+    with pytest.raises(numhg.NumhgError, match="no draft built on"):
+        write(news, draft, later="Prices Rise", number=number)
+
+
+def test_a_draft_that_only_just_passes_the_check_is_not_shown(write, believing):
+    believing.doubts = {"Kills": [-1]}
+    assert numhg.check(CRASH["news"], "Bus Crash Kills 13").ok
+    result = write(CRASH["news"], "Bus Crash Kills 13", "23 Taken to Hospitals")
+    assert (result.headline, result.alternatives) == ("23 Taken to Hospitals", ())
 
 
 def test_steps_that_reach_another_number_are_replaced(write):

@@ -226,7 +226,7 @@ def test_a_recipe_reports_to_tensorboard(numhg, tiny_model, data, tmp_path):
 
 @pytest.mark.parametrize(
     "path",
-    [*RECIPES.glob("*/*.toml"), *map(RECIPES.joinpath, ("cpu.toml", "dpo.toml"))],
+    [*RECIPES.glob("ablation/*"), *RECIPES.glob("paper/*"), *map(RECIPES.joinpath, ("cpu.toml", "dpo.toml"))],
     ids=lambda p: p.stem,
 )
 def test_each_shipped_recipe_is_sound(path):

@@ -28,8 +28,6 @@ def test_the_writer_is_given_what_it_was_trained_on():
     )
     figures = opening.figures(article)
     values = Choice.of(figures, article, opening, torch.zeros(len(opening.ids), 1)).values
-    prefixes = [
-        prefix(figure, article, short=short) for figure in [None, *figures] for short in (False, True)
-    ]
+    prefixes = [prefix(figure, article, short) for figure in [None, *figures] for short in ("", " briefly")]
     given = [opening.ids, prefixes, (values * 1000).round().long().tolist()]
     assert hashlib.sha256(json.dumps(given).encode()).hexdigest()[:16] == "f83ff54e7eaad735"

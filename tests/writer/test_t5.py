@@ -2,6 +2,7 @@ import pytest
 import torch
 from transformers import T5ForConditionalGeneration
 
+from numhg.derive.figures import named
 from numhg.nn.linear import plain_linear
 from numhg.quantities import read_article
 from numhg.writer import search
@@ -27,7 +28,8 @@ def test_it_computes_what_transformers_does(tiny_t5, halves):
         torch.testing.assert_close(logits, expected.logits[0], atol=2e-3, rtol=1e-3)
 
 
-def test_a_search_scores_its_drafts_as_one_pass_does_whatever_its_company(halves):
+def test_a_search_scores_its_drafts_as_one_pass_does_whatever_its_company(halves, monkeypatch):
+    monkeypatch.setattr(search, "_ABRUPT", -torch.inf)  # a random model never means to end
     encoder, decoder = halves
     pieces = ["", "", *(f" {i}" for i in range(2, 24))]
     memories = decoder.remember(encoder([[4, 5, 6, END], [9, END]]))
@@ -42,6 +44,8 @@ def test_a_search_scores_its_drafts_as_one_pass_does_whatever_its_company(halves
 
     drafts = searched(0, 1)
     assert len(drafts) >= 2 and [d.text for d in drafts] == [d.text for d in searched(1)]
+    monkeypatch.undo()
+    assert not searched(1)  # each of its ends would cut a draft short
     ids = [7, 7, 7, *map(int, drafts[0].text.split()), END]
     chances = decoder([ids], memories[1:])[:, :24].log_softmax(1)[range(7), ids]
     assert drafts[0].score == pytest.approx(float(chances[3:].sum()), abs=1e-3)
@@ -57,8 +61,11 @@ def test_a_lead_reaches_a_number_far_down_and_keeps_its_limit(tiny_t5):
     opening = cutter(article, last)
     assert len(opening.ids) <= 80 and opening.tokens_of(first)
     assert "".join(cutter.pieces()[opening.ids[i]] for i in opening.tokens_of(last)) == "450,000"
-    alone = cutter(article, last, alone=True)
-    assert alone.tokens_of(last) and not alone.tokens_of(first)
+    alone = cutter.focused(article, named(last, article)[0])
+    assert alone.tokens_of(last) and not alone.tokens_of(first) and len(alone.ids) <= 80
+    assert alone.text.index("450,000") < alone.text.index("12")  # the lead is its background
+    unlearned = OpeningCutter(tiny_t5, 80, background=False).focused(article, named(last, article)[0])
+    assert "450,000" in unlearned.text and "12" not in unlearned.text
 
 
 def test_a_control_token_in_an_article_is_text(tiny_t5):

@@ -1,5 +1,6 @@
 """numhg train"""
 
+import shutil
 from pathlib import Path
 from typing import Annotated
 
@@ -9,10 +10,12 @@ from numhg.cli import options
 from numhg.cli.terminal import say
 from numhg.dataset.fetch import data_file, data_folder
 from numhg.errors import InputError, needs_extra
+from numhg.jobs.close_calls import close_call
 from numhg.paper.corpus import read_corpus
 from numhg.paper.recipe import ModelData, read_recipe
 from numhg.ranker.train.recipe import RankerRecipe
 from numhg.training.recipe import read_table, validated
+from numhg.training.runs import is_finished, occupied
 from numhg.verifier.train.recipe import VerifierRecipe
 from numhg.writer.train.recipe import WriterRecipe
 
@@ -33,16 +36,12 @@ def train(
 ) -> None:
     """Train a model from a recipe. Run again, an interrupted run goes on from its last checkpoint."""
     table, output = read_table(recipe), output or Path("runs", recipe.stem)
-    if (kind := table.get("kind")) in ("ranker", "verifier", "writer") and model:
-        raise InputError(f"{recipe}: a {kind}'s base is named in its recipe, not with --model")
-    if kind == "ranker":
+    if (kind := table.get("kind")) == "ranker":
+        if model:
+            raise InputError(f"{recipe}: a ranker's base is named in its recipe, not with --model")
         _ranker(validated(RankerRecipe, table, recipe), data, output)
-    elif kind == "verifier":
-        with needs_extra("train", "accelerate"):
-            from numhg.verifier.train.run import train_verifier
-        train_verifier(validated(VerifierRecipe, table, recipe), data_folder(data), recipe.parent, output)
-    elif kind == "writer":
-        _writer(validated(WriterRecipe, table, recipe), data, output)
+    elif kind in ("verifier", "writer"):
+        _staged(recipe, data, output, Path(model) if model else None)
     else:
         plan = read_recipe(recipe, model, trust_remote_code=trust_remote_code)
         with needs_extra("train", "matplotlib"):
@@ -57,9 +56,28 @@ def _ranker(plan: RankerRecipe, data: Path | None, output: Path) -> None:
     train_ranker(plan, data_folder(data), output)
 
 
-def _writer(plan: WriterRecipe, data: Path | None, output: Path) -> None:
+def _staged(recipe: Path, data: Path | None, output: Path, start: Path | None) -> None:
+    """A recipe goes on from `start`; or else from what its first recipe makes, which is kept till the end."""
+    table, first = read_table(recipe), output / ".first"
+    is_verifier = table.get("kind") == "verifier"
+    plan = validated(VerifierRecipe, table, recipe) if is_verifier else validated(WriterRecipe, table, recipe)
+    if is_finished(output):
+        raise occupied(output, "a finished run")
+    if plan.first and not start:
+        earlier = read_table(recipe.parent / plan.first)
+        if earlier.get("kind") != plan.kind or "first" in earlier:
+            raise InputError(f"{recipe}: first: it must be a {plan.kind}'s recipe with no first of its own")
+        if not is_finished(start := first):
+            _staged(recipe.parent / plan.first, data, first, None)
     with needs_extra("train", "accelerate"):
+        from numhg.verifier.train.run import train_verifier
         from numhg.writer.train.run import train_writer
-    file = data_file(data, plan.data.train)
-    wanted = ModelData(task="headline", **plan.data.model_dump(include={"rows", "validation_rows"}))
-    train_writer(plan, file, read_corpus(file, wanted, plan.seed), output)
+    if isinstance(plan, VerifierRecipe):
+        train_verifier(plan, data_folder(data), recipe.parent, output, start, close_call)
+    else:
+        file = data_file(data, plan.data.train)
+        wanted = ModelData(task="headline", **plan.data.model_dump(include={"rows", "validation_rows"}))
+        folder = data if data and data.is_dir() else file.parent
+        train_writer(plan, file, read_corpus(file, wanted, plan.seed), folder, recipe.parent, output, start)
+    if start == first:
+        shutil.rmtree(first)

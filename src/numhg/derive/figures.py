@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 
-from numhg.derive.candidates import restatements
+from numhg.derive.candidates import enumerate_derivations, restatements
 from numhg.derive.ground import Derivation, same_answer
+from numhg.derive.invited import invitation
 from numhg.derive.trace import trace
-from numhg.derive.tree import is_arithmetic
+from numhg.derive.tree import calls, is_arithmetic
 from numhg.errors import InputError
 from numhg.quantities import Article, Quantity, Span
 from numhg.quantities import lexicon as lex
@@ -17,6 +18,7 @@ from numhg.quantities.blank import blank_between
 from numhg.quantities.claims import Claim, ordinal_ending, read_claims
 
 _NEARLY = Decimal("0.9")  # 980,000 may be put as 1M
+_MOST_TERMS = 12  # more numbers than this in one sentence are a table
 _CURRENCY_WORDS = {"JPY": " yen", "INR": " rupees", "CNY": " yuan", "KRW": " won"}
 _NO_AMOUNT = re.compile(
     r"\b\d{3}[-.]\d{4}\b|\bfirst (?:lady|aid|responder)|\b(?:no|some) one\b|\bmin(?:ute)? read", re.I
@@ -89,6 +91,26 @@ def figures_of(article: Article, quantities: Iterable[Quantity]) -> list[Figure]
     return found
 
 
+def worked_out(article: Article, term: Quantity) -> list[Figure]:
+    """What the wording around a number invites: its change in per cent, or the total of its list."""
+    place = article.sentence_at(term.span.start)
+    near = tuple(q for q in article.quantities if article.sentence_at(q.span.start) == place)
+    if len(near) > _MOST_TERMS:
+        return []
+    around, found = replace(article, quantities=near), []
+    for after, wanted, last in (("%", "change", "Change"), ("", "list", "Add")):
+        for derivation in enumerate_derivations(around, blank_between("", after)):
+            steps = {call.operator for call in calls(derivation.calculation)}
+            whole = derivation.answer.replace(",", "").isdecimal() and (after or term.kind == "count")
+            stated = any(q.kind == "percent" if after else str(q.value) == derivation.answer for q in near)
+            invited = (
+                last in steps and term in derivation.sources and invitation(derivation, article) == wanted
+            )
+            if whole and invited and not stated:
+                found.append(Figure(derivation, derivation.answer + after))
+    return found
+
+
 def as_claimed(claim: Claim, derivation: Derivation) -> Figure:
     ending = re.match(r"%|[A-Za-z]{1,2}\b|(?: [MBTmbt]r?illion)?", claim.blank.after)
     sign = lex.MARK_OF_CURRENCY.get(claim.blank.currency, "")
@@ -122,7 +144,7 @@ def named(number: str | Span, article: Article) -> list[Figure]:
     ]
     if found := [figure for figure in found if figure.source.value == wanted.value] or found:
         return [figure for figure in found if figure.source.form != "implied"] or found
-    traced = trace("-" * (wanted.value < 0) + claim.answer, article, claim.blank)
+    traced = trace("-" * (wanted.value < 0) + claim.answer, article, claim.blank, newsroom=True)
     if traced and (is_arithmetic(traced.calculation) or traced.sources[0] in alike):
         return [as_claimed(claim, traced)]
     raise InputError(f"nothing in the article gives {number}, so no headline can be built on it")

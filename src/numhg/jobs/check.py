@@ -67,10 +67,11 @@ class Proposal:
 
 @dataclass(frozen=True, slots=True)
 class Checked:
-    """A result, and what was found for each of its numbers."""
+    """A result, what was found for each of its numbers, and the chance that its weakest sentence is right."""
 
     result: Check
     findings: list[tuple[Claim, Finding]]
+    chance: float
 
 
 class Checker(Job[Proposal, Check]):
@@ -123,18 +124,25 @@ class Checker(Job[Proposal, Check]):
         digits = iter(self.test_digits([sentence for request in requests for sentence in request.sentences]))
         results = []
         for request in requests:
+            judgements = [
+                Judgement(sentence.span.text, sentence.article, next(digits), self._believe)
+                for sentence in request.sentences
+            ]
             judged = [
                 (sentence.span.start, item)
-                for sentence in request.sentences
-                for item in Judgement(
-                    sentence.span.text, sentence.article, next(digits), self._believe
-                ).findings(self._strictness)
+                for sentence, judgement in zip(request.sentences, judgements, strict=True)
+                for item in judgement.findings(self._strictness)
             ]
             result = Check.of(
                 request.headline, request.article, [item.moved(start) for start, item in judged]
             )
-            results.append(Checked(result, [(item.claim, item.finding) for _, item in judged if item.claim]))
+            numbers = [(item.claim, item.finding) for _, item in judged if item.claim]
+            results.append(Checked(result, numbers, min(judgement.sound for judgement in judgements)))
         return results
+
+    def strangers(self, article: Article, headline: str) -> list[str]:
+        """The headline's names that the article lacks. An editor may know them, so they do not fail it."""
+        return VERIFIER.load(self._verifier).strangers(article, headline)
 
     def _believe(self, article: Article, sentence: str, traced: Traced, *, wide: bool = False) -> Belief:
         return VERIFIER.load(self._verifier).believe(article, sentence, traced, wide=wide)

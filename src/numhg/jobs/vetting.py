@@ -1,5 +1,6 @@
 """One article's drafts on their way to a result: which to check next, which to mend, and which to drop."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from numhg.derive import Call, Derivation, Operand
@@ -17,7 +18,7 @@ from numhg.writer.drafts import Attempt, Brief, Draft, likeness, numerals
 
 _SAME = 0.9  # the likeness at which a draft is no alternative to another
 _MENDS = 4
-_SURE = 0.8  # a draft that passes with less confidence goes behind the others
+_SURE = 0.7  # the least chance at which a draft is shown: drafts are wrong far oftener than headlines
 
 Entry = tuple[Draft, Proposal]
 
@@ -27,6 +28,7 @@ class Vetting:
     """Drafts wait in `queue`, mended ones last. `faults` says what was wrong with each that was dropped."""
 
     brief: Brief
+    strangers: Callable[[Article, str], list[str]]
     queue: list[Entry] = field(default_factory=list)
     passed: list[tuple[Draft, Checked]] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
@@ -35,11 +37,14 @@ class Vetting:
     error: NumhgError | None = None
 
     def _waiting(self, attempt: Attempt) -> list[Entry]:
-        """A draft with no number waits for the last attempt. One like a passed draft is no alternative."""
+        """A draft that only happens to have no number waits for the last attempt.
+
+        One like a passed draft is no alternative.
+        """
         return [
             (draft, proposal)
             for draft, proposal in self.queue
-            if proposal.has_numbers != (attempt == "numberless")
+            if draft.plain or proposal.has_numbers != (attempt == "numberless")
             if all(likeness(draft.headline, other.headline) < _SAME for other, _ in self.passed)
         ]
 
@@ -70,6 +75,8 @@ class Vetting:
         # An editor may know that it is Route 66, though the article does not say. A model does not.
         if strange := [n for n in result.numbers if n.verdict == "name" and not n.evidence]:
             self.faults.append(f"{strange[0].reason} that the article does not have")
+        elif result.ok and checked.chance < _SURE:
+            self.faults.append("it was not clear enough that the article says what the draft does")
         elif result.ok:
             self.passed.append((draft, checked))
         elif result.suggestion and self.mends < _MENDS and not _may_be_a_sum(checked, article):
@@ -80,11 +87,12 @@ class Vetting:
     def result(self) -> Write | NumhgError:
         if not self.passed:
             cause = self.faults[0] if self.faults else f"none was within {self.brief.max_chars} characters"
-            return self.error or NumhgError(f"no draft could be used: {cause}")
-        (draft, checked), *others = sorted(self.passed, key=lambda entry: _is_doubtful(entry[1]))
+            built = f" built on {self.brief.figures[0].text}" if self.brief.figures else ""
+            return self.error or NumhgError(f"no draft{built} could be used: {cause}")
+        (draft, checked), *others = self.passed
         return Write(
             draft.headline,
-            draft.note if checked.findings else self._why_no_number(),
+            draft.note if checked.findings else self._why_no_number(draft),
             _steps(draft, checked, self.brief.article),
             checked.result.numbers,
             tuple(Alternative(other.headline, found.result.numbers) for other, found in others),
@@ -95,20 +103,19 @@ class Vetting:
         if len(headline) > brief.max_chars:
             raise InputError(f"the headline is longer than {brief.max_chars} characters")
         proposal = Proposal.of(article, headline)
-        if proposal.has_numbers and brief.figures and not any(f.is_in(headline) for f in brief.figures):
+        if brief.figures and not any(f.is_in(headline) for f in brief.figures):
             raise InputError(f"the headline is not built on {brief.figures[0].text}")
+        if strangers := self.strangers(article, headline):
+            raise InputError(f"it names {strangers[0]}, which the article does not")
         return proposal
 
-    def _why_no_number(self) -> str:
-        if not (self.brief.figures or newsworthy(self.brief.article)):
+    def _why_no_number(self, draft: Draft) -> str:
+        if not newsworthy(self.brief.article):
             return "The article has no number to build on, so the headline has none."
-        built = f"built on {self.brief.figures[0].text}" if self.brief.figures else "with a number"
+        if draft.plain:
+            return "No number in the article seems to be its news, so the headline has none."
         cause = f" In the first, {self.faults[0]}." if self.faults else ""
-        return f"No draft {built} passed, so this headline has no number.{cause}"
-
-
-def _is_doubtful(checked: Checked) -> bool:
-    return any((number.confidence or 0) < _SURE for number in checked.result.numbers)
+        return f"No draft with a number passed, so this headline has no number.{cause}"
 
 
 def _may_be_a_sum(checked: Checked, article: Article) -> bool:

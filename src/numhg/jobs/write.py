@@ -71,8 +71,7 @@ class Writer(Job[Brief, Write]):
         if isinstance(self._number, str):
             read_number(self._number)
         self._model, self._alternatives, self._max_chars = model or WRITER.built_in, alternatives, max_chars
-        # A figure that the model did not choose is the likeliest to be said of the wrong thing.
-        self._checker = Checker(strictness="normal" if number is None else "strict")
+        self._checker = Checker()
         self._samples = checked_samples(samples)
         if model and (base_url or not WRITER.is_in(model)):
             self._language_model = LanguageModel(str(model), "headline", base_url, prompt_form, concurrency)
@@ -82,7 +81,8 @@ class Writer(Job[Brief, Write]):
     def write(self, news: str, *, date: Date = None) -> Write:
         """`date` is the publication date, where the article has no dateline.
 
-        Raises InputError for an empty or oversized article, or one that does not give `number`.
+        Raises InputError for an empty or oversized article, or one that does not give `number`;
+        and NumhgError where no draft passes.
         """
         return self._one(news, date)
 
@@ -111,8 +111,10 @@ class Writer(Job[Brief, Write]):
         return Brief(article, tuple(figures), self._alternatives, self._max_chars)
 
     def _solve(self, requests: Sequence[Brief]) -> list[Write | NumhgError]:
-        vettings, drafter = [Vetting(brief) for brief in requests], self._drafter()
+        vettings, drafter = [Vetting(brief, self._checker.strangers) for brief in requests], self._drafter()
         for attempt in get_args(Attempt):
+            if attempt == "numberless" and self._number is not None:
+                break
             unmet = [vetting for vetting in vettings if not vetting.passed]
             self._vet(unmet, attempt)  # drafts that came without a number of their own accord
             if idle := [vetting for vetting in unmet if not (vetting.error or vetting.passed)]:

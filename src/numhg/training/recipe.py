@@ -22,6 +22,12 @@ class Recipe(Section):
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
 
 
+class StagedRecipe(Recipe):
+    """Training goes on from the model that the recipe `first` makes. Its path counts from this recipe."""
+
+    first: str | None = None
+
+
 def read_table(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))

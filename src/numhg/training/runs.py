@@ -4,6 +4,7 @@ import hashlib
 import json
 import platform
 import shutil
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -54,6 +55,12 @@ class Run(BaseModel):
 
 def is_free(folder: Path) -> bool:
     return not folder.exists() or all(path.name.startswith(".") for path in folder.iterdir())
+
+
+def is_finished(folder: Path) -> bool:
+    with suppress(FileNotFoundError, ValidationError):
+        return bool(Run.model_validate_json((folder / RECORD_FILE).read_bytes()).results)
+    return False
 
 
 def occupied(folder: Path, what: str) -> InputError:

@@ -39,6 +39,16 @@ class Belief:
     word: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class CloseCall:
+    """A real headline's number, and the `wrong` headline with a rival that has the ranker's `chance`."""
+
+    right: Traced
+    wrong: str
+    rival: Traced
+    chance: float
+
+
 class Believe(Protocol):
     def __call__(self, article: Article, sentence: str, traced: Traced, *, wide: bool = False) -> Belief:
         """`traced` has its numbers that the article gives. With `wide`, more of the article is read."""

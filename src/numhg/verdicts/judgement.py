@@ -74,6 +74,7 @@ class Judgement:
         self, sentence: str, article: Article, numbers: Sequence[tuple[Claim, Finding]], believe: Believe
     ) -> None:
         self.sentence, self.article, self.believe = sentence, article, believe
+        self.sound = 0.0  # the chance that it is right, once `findings` has had it read
         self.numbers = [Judged(claim.quantity.span, found, claim) for claim, found in numbers]
         # An idiom such as "First Lady" is listed if the article has it, and counts against nothing.
         figures = [
@@ -109,7 +110,7 @@ class Judgement:
         if self.is_stopped:
             return self._fixed(bar) or self._by_rules()
         belief = self.belief()
-        sound = chance(belief.odds, self.share)
+        self.sound = sound = chance(belief.odds, self.share)
         if sound >= bar:
             return [_passed(item, belief, sound) for item in self.claims]
         if belief.fault not in _NO_OTHER_NUMBER and (fixed := self._fixed(bar, belief.odds)):

@@ -18,6 +18,7 @@ from numhg.quantities.claims import Claim
 from numhg.quantities.lexicon import flat
 from numhg.verdicts.belief import Traced
 from numhg.verdicts.finding import Edit, edited
+from numhg.verdicts.strangers import Names
 
 _WORD = re.compile(r"[^\W\d_]+")
 _TERM = re.compile(r"[^\W\d_]{2,}|\d+(?:[.,]\d+)*")
@@ -64,6 +65,10 @@ def shared_words(article: Article, sentence: str) -> float:
     return (sum(word[:4] in known for word in words) + 0.5) / (len(words) + 1)
 
 
+def names_of(article: Article) -> Names:
+    return _index(article).names
+
+
 def _stem(word: str) -> str:
     return word if word[0].isdigit() else re.sub(r"(?<=...)(?:ing|ed|es|s|e)$", "", word)[:6]
 
@@ -91,6 +96,7 @@ class _Index:
         self.sizes = [len(piece.text.split()) for piece in self.pieces]
         self.counts = Counter(term for found in self.terms for term in found)
         self.beginnings = {term[:4] for term in self.counts}
+        self.names = Names(article.text)
         inner = Counter(word for s in article.sentences for word in _WORD.findall(s.text)[1:])
         self.forms: dict[str, str] = {word.lower(): word for word, _ in reversed(inner.most_common())}
 

@@ -9,7 +9,8 @@ from numhg.nn import Network
 from numhg.nn.chances import softmax
 from numhg.quantities import Article
 from numhg.verdicts.belief import FAULTS, Belief, Traced
-from numhg.verifier.inputs import Statement, shared_words
+from numhg.verdicts.strangers import WORD
+from numhg.verifier.inputs import Statement, names_of, shared_words
 from numhg.verifier.reader import Reader
 
 _CLEAR = 0.6  # the chance at which a kind of fault, or a word, is named
@@ -28,10 +29,14 @@ class Verifier:
         belief = self.weigh(Statement.of(article, sentence, traced, wide=wide))
         if (lacking := _LEAST_SHARED - shared_words(article, sentence)) > 0:
             belief = replace(belief, odds=belief.odds - _UNSHARED * lacking)
-        name = re.match(r"[A-Z][a-z]{3,}\b", belief.word)
-        if name and name[0][:4].lower() not in article.text.lower() and self.reader.is_name(name[0]):
+        if belief.word.istitle() and self.strangers(article, belief.word):
             return replace(belief, odds=belief.odds - _STRANGER, fault="invented")
         return belief
+
+    def strangers(self, article: Article, sentence: str) -> list[str]:
+        """The sentence's names that the article has in no form."""
+        lacked = (word for word in WORD.findall(sentence) if word not in names_of(article))
+        return [word for word in lacked if not word.islower() and self.reader.is_name(word)]
 
     def weigh(self, statement: Statement) -> Belief:
         tokens = self.reader(statement)

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from decimal import Decimal
 from functools import partial
 
-from numhg.derive.figures import Figure, newsworthy
-from numhg.quantities import Span
+from numhg.derive.figures import Figure, newsworthy, worked_out
 from numhg.writer.drafts import Attempt, Brief, Draft, by_agreement
-from numhg.writer.model import Encoding, Known, Order, WriterModel
+from numhg.writer.model import Known, WriterModel
+from numhg.writer.opening import Opening
+from numhg.writer.order import Order
 
 _BEAMS, _OTHER_BEAMS = 4, 2
-_LIKELY = 0.05  # on a figure with less chance than this, an alternative is mostly nonsense
+_LIKELY = 0.02  # a figure with less chance than this is no news
+_NUMBERLESS = 0.75  # the chance of a headline with no number at which that one comes first
 _EVENING = 3  # how far the drafts' chances are evened out before they vote
 
 
@@ -22,50 +24,63 @@ class Drafter:
         self.model, self.known = model, Known()
 
     def __call__(self, briefs: Sequence[Brief], attempt: Attempt) -> list[list[Draft]]:
-        needed = [None if attempt == "numberless" else _needed(brief) for brief in briefs]
-        asked = [(b.article, span, bool(b.figures)) for b, span in zip(briefs, needed, strict=True)]
+        openings = [self._opening(brief, attempt) for brief in briefs]
+        self.model.read(openings, self.known)
+        plain = self.model.numberless(openings, self.known) if attempt == "first" else [0.0] * len(briefs)
         orders = []
-        for i, encoding in enumerate(self.model.read(asked, self.known)):
-            if attempt == "numberless":
-                orders.append((i, Order(encoding, None, _BEAMS, briefs[i].max_chars)))
-            elif needed[i]:
-                plan = self._on_editors_figure if briefs[i].figures else self._on_likely_figures
-                orders += [(i, order) for order in plan(briefs[i], encoding, attempt)]
+        for i, (brief, opening) in enumerate(zip(briefs, openings, strict=True)):
+            is_plain = attempt == "numberless" or (plain[i] >= _NUMBERLESS and not brief.figures)
+            if is_plain:
+                orders.append((i, Order(brief.article, opening, None, _BEAMS, brief.max_chars)))
+            if brief.figures:
+                orders += [(i, order) for order in self._on_editors_figure(brief, opening, attempt)]
+            elif attempt != "numberless" and newsworthy(brief.article):
+                orders += [(i, order) for order in self._on_likely_figures(brief, opening, attempt)]
         drafts: list[list[Draft]] = [[] for _ in briefs]
-        for (i, _), written in zip(orders, self.model.write([order for _, order in orders]), strict=True):
+        all_written = self.model.write([order for _, order in orders], self.known)
+        for (i, order), written in zip(orders, all_written, strict=True):
+            chosen = not order.figure and attempt == "first"
             weights = [math.exp(score / _EVENING) for _, score in written]
-            drafts[i] += by_agreement([Draft(headline) for headline, _ in written], weights)
+            drafts[i] += by_agreement([Draft(headline, plain=chosen) for headline, _ in written], weights)
         return drafts
 
-    def _on_editors_figure(self, brief: Brief, encoding: Encoding, attempt: Attempt) -> list[Order]:
-        """The model can leave out a figure far from the article's point, unless it opens the headline."""
-        read = [figure for figure in brief.figures if encoding.opening.tokens_of(figure.source.span)]
-        beams = 2 * _BEAMS if attempt == "second" else _BEAMS + brief.alternatives // 2
+    def _opening(self, brief: Brief, attempt: Attempt) -> Opening:
+        """It holds the editor's number, or failing that the article's first."""
+        cutter, article = self.model.cutter, brief.article
+        if brief.figures:
+            return cutter.focused(article, brief.figures[0])
+        numbers = [] if attempt == "numberless" else newsworthy(article)
+        return cutter(article, numbers[0].span if numbers else None)
+
+    def _on_editors_figure(self, brief: Brief, opening: Opening, attempt: Attempt) -> list[Order]:
+        """The second attempt also opens with the figure, and reads it in the article's opening."""
+        read = [figure for figure in brief.figures if opening.tokens_of(figure.source.span)]
+        ranked = self.model.rank(brief.article, opening, read, self.known)
+        figure = ranked[0][0] if ranked else brief.figures[0]
+        order = partial(Order, brief.article, figure=figure, max_chars=brief.max_chars)
+        if attempt == "first":
+            return [order(opening, beams=_BEAMS + brief.alternatives // 2)]
+        whole = self.model.cutter(brief.article, figure.source.span)
         return [
-            Order(encoding, figure, beams, brief.max_chars, opens)
-            for figure, _ in self.model.rank(encoding, read)[:1]
-            for opens in ((True,) if attempt == "second" else (False, True))
+            order(opening, beams=_BEAMS, opens=True),
+            order(opening, beams=3 * _BEAMS),
+            order(whole, beams=_OTHER_BEAMS),
         ]
 
-    def _on_likely_figures(self, brief: Brief, encoding: Encoding, attempt: Attempt) -> list[Order]:
-        """The first attempt takes the likeliest. The second takes the next two, and opens with the first."""
-        distinct: dict[Decimal, tuple[Figure, float]] = {}
-        for figure, chance in self.model.rank(encoding, encoding.opening.figures(brief.article)):
+    def _on_likely_figures(self, brief: Brief, opening: Opening, attempt: Attempt) -> list[Order]:
+        """The likeliest figure tells the main story, and others their own. A second attempt goes on."""
+        article, distinct = brief.article, dict[Decimal, tuple[Figure, float]]()
+        for figure, chance in self.model.rank(article, opening, opening.figures(article), self.known):
             distinct.setdefault(figure.source.value, (figure, chance))  # $184,000 is no alternative to $184K
-        figures, order = (
-            [f for f, _ in distinct.values()],
-            partial(Order, encoding, max_chars=brief.max_chars),
-        )
-        count = max(
-            1, min(sum(p >= _LIKELY for _, p in distinct.values()), 1 + (brief.alternatives + 1) // 2)
-        )
+        if not (figures := [figure for figure, _ in distinct.values()]):
+            return []
+        likely = sum(chance >= _LIKELY for _, chance in distinct.values())
+        count, main = max(1, min(likely, 1 + brief.alternatives)), figures[0]
+        order = partial(Order, article, max_chars=brief.max_chars)
         if attempt == "second":
-            later = [*figures[count : count + 2], *figures[:1]]
-            return [order(figure, _OTHER_BEAMS, opens=figure is figures[0]) for figure in later]
-        return [order(figure, _OTHER_BEAMS if i else _BEAMS) for i, figure in enumerate(figures[:count])]
-
-
-def _needed(brief: Brief) -> Span | None:
-    """The editor's number, or failing that the article's first."""
-    sources = [figure.source for figure in brief.figures] or newsworthy(brief.article)
-    return sources[0].span if sources else None
+            orders, others = [order(opening, main, _OTHER_BEAMS, opens=True)], [main, *figures[count:][:2]]
+        else:
+            sums = worked_out(article, main.source)[:1] if brief.alternatives else []
+            orders, others = [order(opening, main, _BEAMS)], [*sums, *figures[1:count]]
+        focused = [order(self.model.cutter.focused(article, f), f, _OTHER_BEAMS) for f in others]
+        return [*focused[:1], *orders, *focused[1:]] if attempt == "second" else orders + focused

@@ -26,11 +26,12 @@ class Brief:
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """`steps` are a language model's own. `note` says what was mended."""
+    """`steps` are a language model's own. `note` says what was mended. `plain` is numberless by choice."""
 
     headline: str
     steps: Steps | None = None
     note: str | None = None
+    plain: bool = False
 
 
 def by_agreement(drafts: Sequence[Draft], weights: Sequence[float]) -> list[Draft]:

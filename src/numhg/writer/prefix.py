@@ -7,22 +7,23 @@ from collections.abc import Callable
 from numhg.derive.figures import Figure
 from numhg.quantities import Article
 
-SHORT_CHARS = 38  # the longest headline that counts as short
+NO_FIGURE = "none"
+BREVITIES = {" tersely": 29, " briefly": 38}  # each asks for a headline of so many characters at most
 _NEXT_WORD = re.compile(r"(?:%| per ?cent\b)?([ -][^\W\d_]{1,20})?")
 _WORD = re.compile(r"(?<![\w'’])['‘]?[^\W\d_]\w*")
 SMALL_WORDS = frozenset("a an and as at but by for in nor of on or per the to v via vs".split())
 
 
-def prefix(figure: Figure | None, article: Article, *, short: bool = False) -> str:
+def prefix(figure: Figure | None, article: Article, brevity: str = "") -> str:
     """What the decoder has written when the headline begins, such as "2 men:".
 
     The word is the one that follows the number in the article, which tells one 2 from another.
     """
-    told = "none"
+    told = NO_FIGURE
     if figure:
         following = _NEXT_WORD.match(article.text, figure.source.span.end)
         told = figure.text + ((following and following[1]) or "")
-    return f"{told}{' briefly' * short}:"
+    return f"{told}{brevity}:"
 
 
 def in_articles_case(headline: str, article: Article, length: Callable[[str], int]) -> str:

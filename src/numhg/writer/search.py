@@ -10,6 +10,7 @@ from numhg.writer.t5 import END, MAX_WRITTEN, START, Memory, TextDecoder
 _TRIED = 24  # of each draft's likeliest next tokens
 # How far, in log-probability, a draft may fall behind the best open one, and behind the best finished one.
 _HOPELESS, _BEHIND = 5.0, 3.0
+_ABRUPT = -1.6  # an end with a lower log-probability than this cuts a headline short
 _LONGEST = 24  # tokens after the prefix. A draft that runs on so far has lost its way.
 
 
@@ -61,6 +62,8 @@ class Search:
         for score, row, token, parent in sorted(options, key=lambda option: -option[0]):
             if len(self.open) == self.beams or (self.open and score < self.open[0].score - _HOPELESS):
                 break
+            if token == END and score - parent.score < _ABRUPT:
+                continue
             piece = "" if token == END else pieces[token]
             draft = Draft((parent.text + piece).lstrip(), score, token, row)
             if (piece or token == END) and self.allows(draft.text, token == END):
@@ -68,6 +71,15 @@ class Search:
         if best := sorted((draft.score for draft in self.finished), reverse=True):  # and scores only fall
             floor = max([best[0] - _BEHIND, *best[self.beams - 1 : self.beams]])
             self.open = [draft for draft in self.open if draft.score > floor]
+
+
+def chances_of_first(decoder: TextDecoder, memories: list[Memory], token: int) -> list[float]:
+    """For each memory, the chance that the decoder, left to itself, begins with this token."""
+    if not memories:
+        return []
+    past = [layer.expand(-1, len(memories), -1, -1, -1) for layer in decoder.no_past()]
+    logits, _ = decoder.step([START] * len(memories), past, [1] * len(memories), memories)
+    return list(logits.softmax(1)[:, token].tolist())
 
 
 def run(decoder: TextDecoder, searches: Sequence[Search], pieces: Sequence[str]) -> None:

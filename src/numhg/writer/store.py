@@ -18,9 +18,9 @@ from numhg.writer.t5 import TextDecoder, TextEncoder
 
 
 class Settings(BaseModel, frozen=True):
-    """What writer.json holds."""
+    """What writer.json holds. Format 2 has learned to read a figure with its background."""
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 1
     base: str
     revision: str
     max_tokens: int
@@ -38,7 +38,8 @@ def load(folder: Path) -> WriterModel:
     choosers = [Chooser(encoder.width).eval() for _ in range(settings.choosers)]
     for i, chooser in enumerate(choosers):
         chooser.load_state_dict(part(weights, f"chooser.{i}."))
-    return WriterModel(OpeningCutter(base, settings.max_tokens), encoder, decoder.to(device()), choosers)
+    cutter = OpeningCutter(base, settings.max_tokens, background=settings.format > 1)
+    return WriterModel(cutter, encoder, decoder.to(device()), choosers)
 
 
 def save(folder: Path, settings: Settings, adapter: dict[str, Tensor], choosers: Sequence[Chooser]) -> None:

@@ -2,6 +2,7 @@ import json
 import re
 
 import pytest
+from safetensors.numpy import load_file
 
 from support import read_jsonl, write_jsonl
 from support.news import made_up
@@ -48,3 +49,22 @@ def test_distill_build_and_train_make_a_writer_that_learns_the_figure(numhg, tin
         re.findall(r"\d+", r.get("headline", "")) == re.findall(r"\d+", r["input_headline"]) for r in rows
     ]
     assert sum(right) >= 6
+
+
+def test_a_second_stage_learns_written_headlines_and_keeps_the_choosers(numhg, tiny_t5, tmp_path):
+    rows = costs(40, 0)
+    write_jsonl(tmp_path / "train.jsonl", rows)
+    written = [
+        {"news": row["news"], "pairs": [{"right": row["headline"].split()[-1] + " Cost"}]} for row in rows
+    ]
+    write_jsonl(tmp_path / "written.jsonl", written)
+    first = RECIPE.format(base=tiny_t5).replace("epochs = 12", "epochs = 1")
+    (tmp_path / "one.toml").write_text(first)
+    (tmp_path / "two.toml").write_text(first.replace("10 }", '10, pairs = ["written.jsonl"] }'))
+    assert numhg("train", "one.toml", "--data", "train.jsonl", "-o", "one").status == 0
+    assert numhg("train", "two.toml", "--data", "train.jsonl", "--model", "one", "-o", "two").status == 0
+    settings = [json.loads((tmp_path / name / "writer.json").read_text()) for name in ("one", "two")]
+    assert [(s["format"], s["choosers"]) for s in settings] == [(1, 1), (2, 1)]
+    one, two = (load_file(tmp_path / name / "writer.safetensors") for name in ("one", "two"))
+    changed = {name.partition(".")[0] for name in one if (one[name] != two[name]).any()}
+    assert one.keys() == two.keys() and "up" in changed and "chooser" not in changed

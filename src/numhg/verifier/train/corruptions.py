@@ -12,6 +12,7 @@ from numhg.quantities import Article
 from numhg.quantities.claims import read_claims
 from numhg.quantities.lexicon import any_of
 from numhg.verdicts.finding import Edit, edited
+from numhg.verifier.inputs import shared_words
 
 
 def _verbs(text: str) -> list[list[str]]:
@@ -50,11 +51,11 @@ _MOVED = re.compile(
 
 
 def corrupted(
-    headline: str, article: Article, names: list[str], rng: random.Random
+    headline: str, article: Article, names: list[str], stories: list[str], rng: random.Random
 ) -> Iterator[tuple[str, str]]:
     """Wrong headlines with their kinds of fault, the rarer kinds likelier to come first.
 
-    `names` are from other articles.
+    `names` are from other articles, and `stories` are their headlines.
     """
     ways: list[tuple[str, int, Callable[[], str | None]]] = [
         ("direction", 30, lambda: _reversed(headline, rng)),
@@ -63,6 +64,7 @@ def corrupted(
         ("vague", 8, lambda: _other(headline, _VAGUE, "", rng)),
         ("status", 3, lambda: _as_done(headline)),
         ("thing", 8, lambda: _like_number(headline, article, rng)),
+        ("invented", 4, lambda: _another_story(article, stories, rng)),
         ("party", 1, lambda: _renamed(headline, article, names_in(article), rng)),
         (
             "invented",
@@ -150,6 +152,12 @@ def _like_number(headline: str, article: Article, rng: random.Random) -> str | N
     return (
         edited(headline, [Edit(own.figure.start, own.figure.end, rng.choice(figures))]) if figures else None
     )
+
+
+def _another_story(article: Article, stories: list[str], rng: random.Random) -> str | None:
+    """The likest of a few, short of one that may well be on the same story."""
+    shares = {text: shared_words(article, text) for text in rng.sample(stories, min(12, len(stories)))}
+    return max((text for text in shares if shares[text] < 0.5), key=shares.__getitem__, default=None)
 
 
 def _renamed(headline: str, article: Article, names: list[str], rng: random.Random) -> str | None:

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
-from numhg.training.recipe import Recipe, Section, Share
+from numhg.training.headlines import HeadlineFiles, RealHeadlines
+from numhg.training.recipe import Section, Share, StagedRecipe
 
 
 class VerifierBase(Section):
@@ -12,20 +13,17 @@ class VerifierBase(Section):
     revision: str = "main"
 
 
-class RealHeadlines(Section):
-    """Up to so many of a file's headlines with a number, and without one. Code makes wrong ones from them."""
+class CorruptedHeadlines(RealHeadlines):
+    """Code makes wrong ones from them. For `close_calls` more, the ranker's runner-up is the wrong one."""
 
-    file: str
-    numbered: NonNegativeInt
-    numberless: NonNegativeInt = 0
+    close_calls: NonNegativeInt = 0
 
 
-class VerifierData(Section):
-    """Files in the data folder. `keyed_pairs` are beside the recipe, and name articles of `real`."""
+class VerifierData(HeadlineFiles):
+    """`wide` is the share of the pairs that have a wide premise."""
 
-    pairs: list[str] = []
-    keyed_pairs: list[str] = []
-    real: list[RealHeadlines] = []
+    real: list[CorruptedHeadlines] = []
+    wide: Share = 0
     held_back: Share = 0.06
 
 
@@ -38,7 +36,7 @@ class VerifierTraining(Section):
     head_learning_rate: PositiveFloat = 1e-3
 
 
-class VerifierRecipe(Recipe):
+class VerifierRecipe(StagedRecipe):
     kind: Literal["verifier"]
     model: VerifierBase
     data: VerifierData

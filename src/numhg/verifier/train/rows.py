@@ -1,27 +1,27 @@
 """The verifier's training rows: pairs of a right and a wrong sentence, as it will read them in use."""
 
-import gzip
-import hashlib
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from numhg.derive import Derivation, enumerate_derivations
 from numhg.derive.tree import is_arithmetic
 from numhg.errors import InputError
-from numhg.io.columns import Columns
-from numhg.io.tables import Row, read_rows
-from numhg.io.upload import Upload
+from numhg.io.tables import Row
 from numhg.quantities import Article, read_article
 from numhg.quantities.claims import Claim, read_claims
+from numhg.training.headlines import Written, article_key, read_headlines, read_written
 from numhg.verdicts import rules
-from numhg.verdicts.belief import FAULTS
+from numhg.verdicts.belief import FAULTS, CloseCall
 from numhg.verdicts.candidates import exact_form
 from numhg.verdicts.names import as_name, is_idiom
 from numhg.verifier.inputs import Statement, terms
 from numhg.verifier.train.corruptions import corrupted, names_in, tells_of_change
-from numhg.verifier.train.recipe import RealHeadlines, VerifierData
+from numhg.verifier.train.recipe import CorruptedHeadlines, VerifierData
+
+FindCloseCall = Callable[[Article, str], CloseCall | None]
 
 _COVERED = 0.45  # a real headline is taken as right only if the premise has this share of its words
 _CORRUPTED = 0.8  # the share of real headlines that get a wrong one beside them
@@ -37,61 +37,52 @@ class Pair:
     article: str
 
 
-def prepare_pairs(data: VerifierData, folder: Path, beside: Path, seed: int) -> tuple[list[Pair], list[Pair]]:
+def prepare_pairs(
+    data: VerifierData, folder: Path, beside: Path, seed: int, close_call: FindCloseCall
+) -> tuple[list[Pair], list[Pair]]:
     """The pairs to train on, and those held back. No article is on both sides."""
     rng = random.Random(seed)
-    real = [_read(folder / source.file, "news", "headline") for source in data.real]
-    known = {article_key(row.text("news")): row for rows in real for row in rows}
-    written = [(row, row) for name in data.pairs for row in _read(folder / name, "news")]
-    for name in data.keyed_pairs:
-        keyed = _read(beside / name, "article")
-        written += [(known[row.text("article")], row) for row in keyed if row.text("article") in known]
-    pairs = [pair for source, row in written for pair in _written(source, row)]
+    real = [read_headlines(folder / source.file) for source in data.real]
+    written = read_written(data, folder, beside, (row for rows in real for row in rows))
+    pairs = [_written(pair, rng.random() < data.wide) for pair in written]
     for source, rows in zip(data.real, real, strict=True):
-        pairs += _real(source, rows, rng)
+        pairs += _real(source, rows, data.wide, rng)
+        if source.close_calls:
+            calls = sorted(_close_calls(rows, close_call), key=lambda call: -call[0])
+            pairs += [pair for _, pair in calls[: source.close_calls]]
     if not pairs:
         raise InputError(f"{folder}: no pairs to train a verifier on")
     held = {pair.article for pair in pairs if int(pair.article, 16) % 1000 < 1000 * data.held_back}
     return [p for p in pairs if p.article not in held], [p for p in pairs if p.article in held]
 
 
-def _read(path: Path, *needed: str) -> list[Row]:
-    source = Upload(path.stem, gzip.decompress(path.read_bytes())) if path.suffix == ".gz" else path
-    return list(read_rows(source, Columns(needed, ("date",))))
+def _written(pair: Written, wide: bool) -> Pair:
+    right, _ = statement(pair.article, pair.right, wide)
+    # The rules stop a number that the article does not give, before the verifier sees it.
+    wrong, reached = statement(pair.article, pair.wrong, wide) if pair.wrong else (None, False)
+    return Pair(right, wrong if reached else None, pair.kind * (pair.kind in FAULTS), pair.key)
 
 
-def article_key(news: str) -> str:
-    return hashlib.sha256(news.encode()).hexdigest()[:16]
-
-
-def _written(source: Row, row: Row) -> Iterator[Pair]:
-    article = read_article(source.text("news"), source.published())
-    for pair in row.whole().get("pairs") or ():
-        (right, _), (wrong, reached) = (statement(article, pair[side]) for side in ("right", "wrong"))
-        # The rules stop a number that the article does not give, before the verifier sees it.
-        fault = pair.get("kind") if pair.get("kind") in FAULTS else ""
-        yield Pair(right, wrong if reached else None, fault, article_key(source.text("news")))
-
-
-def _real(source: RealHeadlines, rows: list[Row], rng: random.Random) -> list[Pair]:
+def _real(source: CorruptedHeadlines, rows: list[Row], wide_share: float, rng: random.Random) -> list[Pair]:
     """Those that tell of a rise or a fall are few, and all are taken first."""
     rng.shuffle(rows)
     rows.sort(key=lambda row: not tells_of_change(row.text("headline")))
     pairs, names, left = [], list[str](), {True: source.numbered, False: source.numberless}
+    stories = [text for row in rows if not _is_numbered(text := row.text("headline"))]
     for row in rows:
-        headline = row.text("headline")
-        if not left[numbered := any(map(str.isdigit, headline))]:
+        headline, wide = row.text("headline"), rng.random() < wide_share
+        if not left[numbered := _is_numbered(headline)]:
             continue
         try:
             article = read_article(row.text("news"), row.published())
-            right, reached = statement(article, headline)
+            right, reached = statement(article, headline, wide)
         except InputError:
             continue
-        words = terms(right.hypothesis)
-        if not reached or len(words & terms(right.premise)) < _COVERED * len(words):
+        if not (reached and _is_covered(right)):
             continue
         names, left[numbered] = [*names_in(article)[:2], *names[:200]], left[numbered] - 1
-        made = ((statement(article, text), kind) for text, kind in corrupted(headline, article, names, rng))
+        wrongs = corrupted(headline, article, names, [] if numbered else stories, rng)
+        made = ((statement(article, text, wide), kind) for text, kind in wrongs)
         usable = ((wrong, kind) for (wrong, reached), kind in made if reached)
         wanted = tells_of_change(headline) or rng.random() < _CORRUPTED
         wrong, fault = next(usable if wanted else iter(()), (None, ""))
@@ -99,12 +90,32 @@ def _real(source: RealHeadlines, rows: list[Row], rng: random.Random) -> list[Pa
     return pairs
 
 
-def statement(article: Article, sentence: str) -> tuple[Statement, bool]:
+def _close_calls(rows: list[Row], close_call: FindCloseCall) -> Iterator[tuple[float, Pair]]:
+    for row in (row for row in rows if _is_numbered(row.text("headline"))):
+        with suppress(InputError):
+            article, headline = read_article(row.text("news"), row.published()), row.text("headline")
+            if (call := close_call(article, headline)) and _is_covered(
+                right := Statement.of(article, headline, call.right)
+            ):
+                wrong = Statement.of(article, call.wrong, call.rival)
+                yield call.chance, Pair(right, wrong, "thing", article_key(row.text("news")))
+
+
+def _is_numbered(headline: str) -> bool:
+    return any(map(str.isdigit, headline))
+
+
+def _is_covered(real: Statement) -> bool:
+    words = terms(real.hypothesis)
+    return len(words & terms(real.premise)) >= _COVERED * len(words)
+
+
+def statement(article: Article, sentence: str, wide: bool = False) -> tuple[Statement, bool]:
     """As `check` would put it, but with no ranker; and whether the article gives each of its numbers."""
     claims = [c for c in read_claims(sentence) if not is_idiom(c) and not as_name(c, sentence, article)]
     words = terms(sentence)
     traced = [(claim, found) for claim in claims if (found := _plainest(claim, article, words))]
-    return Statement.of(article, sentence, traced), len(traced) == len(claims)
+    return Statement.of(article, sentence, traced, wide=wide), len(traced) == len(claims)
 
 
 def _plainest(claim: Claim, article: Article, words: set[str]) -> Derivation | None:

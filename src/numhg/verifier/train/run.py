@@ -19,14 +19,16 @@ from numhg.iteration import chunks
 from numhg.nn.device import device, has_fast_bf16
 from numhg.nn.hub import base_folder
 from numhg.nn.linear import Adapted, fastest, observing, plain_linear
+from numhg.nn.store import part
 from numhg.training.fitting import fit
 from numhg.training.runs import Run, occupied
+from numhg.training.starting import go_on_from, starting_weights
 from numhg.verdicts.belief import FAULTS
 from numhg.verifier.network import Network
 from numhg.verifier.reader import Reader, Tokens
 from numhg.verifier.store import Settings, save
 from numhg.verifier.train.recipe import VerifierRecipe, VerifierTraining
-from numhg.verifier.train.rows import Pair, prepare_pairs
+from numhg.verifier.train.rows import FindCloseCall, Pair, prepare_pairs
 
 log = logging.getLogger(__name__)
 
@@ -54,17 +56,25 @@ class Contrast:
         return cls([reader(pair.right), wrong], pair.fault, changed)
 
 
-def train_verifier(recipe: VerifierRecipe, data: Path, beside: Path, output: Path) -> None:
-    """`beside` is the recipe's folder. An interrupted run goes on from its last checkpoint."""
-    files = [data / name for name in (*recipe.data.pairs, *(source.file for source in recipe.data.real))]
-    run = Run.planned(recipe, *files, *(beside / name for name in recipe.data.keyed_pairs))
+def train_verifier(
+    recipe: VerifierRecipe,
+    data: Path,
+    beside: Path,
+    output: Path,
+    start: Path | None,
+    close_call: FindCloseCall,
+) -> None:
+    """`beside` is the recipe's folder, and `start` a verifier to go on from. An interrupted run resumes."""
+    files = [*recipe.data.paths(data, beside), *(data / source.file for source in recipe.data.real)]
+    run = Run.planned(recipe, *files, *(start.glob("verifier.safetensors") if start else ()))
+    learned = starting_weights(start, "verifier", Settings, recipe.model) if start else {}
     if (earlier := run.found_in(output)) and earlier.results:
         raise occupied(output, "this run, finished")
     base, plan = base_folder(recipe.model.base, recipe.model.revision), recipe.adapter
     reader = Reader(base)
     train, unseen = (
         [Contrast.of(pair, reader) for pair in pairs]
-        for pairs in prepare_pairs(recipe.data, data, beside, recipe.seed)
+        for pairs in prepare_pairs(recipe.data, data, beside, recipe.seed, close_call)
     )
     if not (train and unseen):
         raise InputError(f"{data}: too few articles to train on some and hold others back")
@@ -79,6 +89,9 @@ def train_verifier(recipe: VerifierRecipe, data: Path, beside: Path, output: Pat
         network, outliers = _adapted(
             plan, base, [text for c in random.Random(0).choices(train, k=8) for text in c.texts]
         )
+        if learned:
+            go_on_from(network.layers, learned)
+            network.heads.load_state_dict(part(learned, "heads."))
         groups = [
             {"params": [p for p in network.layers.parameters() if p.requires_grad], "lr": plan.learning_rate},
             {"params": list(network.heads.parameters()), "lr": plan.head_learning_rate},

@@ -36,8 +36,12 @@ class EncodingCache:
         return load_file(self.folder / "outliers")
 
     @torch.inference_mode()
-    def read(self, openings: Sequence[Opening]) -> None:
-        if not (self.folder / "outliers").exists():
+    def read(self, openings: Sequence[Opening], learned: dict[str, Tensor]) -> None:
+        """The outlier channels are those in `learned`, or else those of the first few openings."""
+        if learned:
+            kept = {name: t for name, t in learned.items() if name.startswith("outliers.encoder")}
+            write_tensors(self.folder / "outliers", kept)
+        elif not (self.folder / "outliers").exists():
             outliers: dict[str, Tensor] = {}
             TextEncoder(self.base, self.max_tokens, observing(outliers))(
                 [opening.ids for opening in openings[:_SAMPLE]]

@@ -4,6 +4,7 @@ import random
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 from numhg.derive import CalculationError, parse, resolve, same_answer
@@ -13,7 +14,7 @@ from numhg.llm.replies import read_reply
 from numhg.quantities import Article, read_article
 from numhg.quantities.claims import read_claims
 from numhg.writer.opening import Opening, OpeningCutter
-from numhg.writer.prefix import SHORT_CHARS, in_articles_case, prefix
+from numhg.writer.train.targets import Target
 
 _TIME = r"(?:Years|Months|Weeks|Days|Hours|Minutes)"
 # Numbers without which a headline still reads well. NumHG has no headline that lacks one.
@@ -65,16 +66,11 @@ class Headlined:
                 return cls(article, opening, figures, figure, encoding.stated) if figure else None
         return None
 
-    def targets(self, cutter: OpeningCutter, numberless: float, rng: random.Random) -> list[list[int]]:
-        """Its prefix and headline as tokens; and now and then a second one, with the number taken out."""
-        told = [(self.figure, self.headline)]
+    def targets(self, cutter: OpeningCutter, numberless: float, rng: random.Random) -> list[Target]:
+        """Its prefix and headline; and now and then a second one, with the number taken out."""
+        target = partial(Target.of, self.article, self.opening, cutter=cutter, rng=rng)
+        targets = [target(self.figure, self.headline, chosen=True)]
         bare = " ".join(_SPARE.sub("", self.headline).split())
         if self.figure and not re.search(r"\d", bare) and rng.random() < numberless:
-            told.append((None, bare))
-        return [
-            cutter.ids(
-                prefix(figure, self.article, short=len(headline) <= SHORT_CHARS and rng.random() < 0.5)
-            )
-            + cutter.ids(in_articles_case(headline, self.article, lambda word: len(cutter.ids(word))))
-            for figure, headline in told
-        ]
+            targets.append(target(None, bare, chosen=False))
+        return targets

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
-from numhg.training.recipe import Recipe, Section, Share
+from numhg.training.headlines import HeadlineFiles, RealHeadlines
+from numhg.training.recipe import Section, Share, StagedRecipe
 
 
 class WriterBase(Section):
@@ -13,13 +14,14 @@ class WriterBase(Section):
     max_tokens: Annotated[int, Field(ge=48, le=512)] = 200
 
 
-class WriterData(Section):
-    """Of `train`, the first file that the data folder has is used."""
+class WriterData(HeadlineFiles):
+    """Of `train`, the first file that the data folder has is used. Of pairs, only the right headlines are."""
 
     train: list[str] = []
     rows: PositiveInt | None = None
     validation_rows: PositiveInt = 200
     numberless: Share = 0.4
+    real: list[RealHeadlines] = []
 
 
 class AdapterTraining(Section):
@@ -36,7 +38,7 @@ class ChooserTraining(Section):
     learning_rate: PositiveFloat = 1e-3
 
 
-class WriterRecipe(Recipe):
+class WriterRecipe(StagedRecipe):
     kind: Literal["writer"]
     model: WriterBase
     data: WriterData = WriterData()

@@ -20,6 +20,7 @@ from numhg.nn.hub import base_folder
 from numhg.nn.store import write_tensors
 from numhg.training.fitting import fit
 from numhg.training.runs import Run, occupied
+from numhg.training.starting import starting_weights
 from numhg.writer.chooser import Choice, Chooser
 from numhg.writer.opening import OpeningCutter
 from numhg.writer.store import Settings, save
@@ -27,15 +28,30 @@ from numhg.writer.train.adapter import train_adapter
 from numhg.writer.train.encodings import EncodingCache
 from numhg.writer.train.headlines import Headlined
 from numhg.writer.train.recipe import ChooserTraining, WriterRecipe
+from numhg.writer.train.targets import more_targets
 
 log = logging.getLogger(__name__)
 
 _PLACE_WEIGHT = 0.3  # of choosing the very mention that the teacher did, beside choosing its numeral
 
 
-def train_writer(recipe: WriterRecipe, data: Path, corpus: Corpus, output: Path) -> None:
-    """`corpus` is read from `data`. An interrupted run keeps the encodings, and a finished adapter."""
-    run, model, work = Run.planned(recipe, data), recipe.model, output / ".work"
+def train_writer(
+    recipe: WriterRecipe,
+    data: Path,
+    corpus: Corpus,
+    folder: Path,
+    beside: Path,
+    output: Path,
+    start: Path | None,
+) -> None:
+    """`corpus` is read from `data`. The recipe's other files are in `folder`, or `beside` it.
+
+    A writer to go on from, `start`, keeps its choosers. An interrupted run resumes.
+    """
+    files = [data, *recipe.data.paths(folder, beside), *(folder / source.file for source in recipe.data.real)]
+    run = Run.planned(recipe, *files, *(start.glob("writer.safetensors") if start else ()))
+    model, work = recipe.model, output / ".work"
+    earlier_weights = starting_weights(start, "writer", Settings, model) if start else {}
     if (earlier := run.found_in(output)) and earlier.results:
         raise occupied(output, "this run, finished")
     if (corpus.form.task, corpus.form.layout) != ("headline", "cot"):
@@ -58,32 +74,40 @@ def train_writer(recipe: WriterRecipe, data: Path, corpus: Corpus, output: Path)
     if not (any(map(_is_choice, train)) and any(map(_is_choice, validation))):
         raise InputError(f"{data}: too few headlines have a number from their article's opening")
 
+    rng = random.Random(recipe.seed)
+    learned, unseen = (
+        [target for row in rows for target in row.targets(cutter, recipe.data.numberless, rng)]
+        for rows in (train, validation)
+    )
+    if more := more_targets(recipe.data, folder, beside, cutter, recipe.seed):
+        held = {target.opening.ids for target in unseen}
+        learned = [t for t in learned + more if t.is_read and t.opening.ids not in held]
+        log.info("with the other files, %d headlines to learn", len(learned))
+
     with only_writer(output / "run"):
         run.save(output)
         states = EncodingCache(work / _key(model), base, model.max_tokens)
-        states.read([row.opening for row in train + validation])
+        chosen = [] if start else [row.opening for row in train + validation]
+        states.read([*chosen, *(target.opening for target in learned + unseen)], earlier_weights)
         adapter = work / _key(recipe.seed, model, recipe.data, recipe.adapter, run.data)
         if not adapter.exists():
             set_seed(recipe.seed)
-            rng = random.Random(recipe.seed)
-            learned, unseen = (
-                [
-                    (row.opening, ids)
-                    for row in rows
-                    for ids in row.targets(cutter, recipe.data.numberless, rng)
-                ]
-                for rows in (train, validation)
-            )
-            write_tensors(adapter, train_adapter(recipe.adapter, states, learned, unseen, output))
-        weights = load_file(adapter) | states.outliers
-        set_seed(recipe.seed)
-        choosers, accuracy = _train_choosers(recipe.chooser, states, train, validation, output)
+            trained = train_adapter(recipe.adapter, states, learned, unseen, earlier_weights, output)
+            write_tensors(adapter, trained)
+        weights = earlier_weights | load_file(adapter) | states.outliers
         run.results = {
             "rows": {"train": len(train), "validation": len(validation), "dropped": dropped},
+            "headlines": len(learned),
             "validation_loss": float(weights.pop("loss")),
-            "chooser_accuracy": accuracy,
         }
-        save(output, Settings(**model.model_dump(), choosers=len(choosers)), weights, choosers)
+        choosers: list[Chooser] = []
+        if not start:
+            set_seed(recipe.seed)
+            choosers, accuracy = _train_choosers(recipe.chooser, states, train, validation, output)
+            run.results["chooser_accuracy"] = accuracy
+        kept = {name.split(".")[1] for name in weights if name.startswith("chooser.")}
+        settings = Settings(format=2 if more else 1, **model.model_dump(), choosers=len(choosers or kept))
+        save(output, settings, weights, choosers)
         run.save(output)
         shutil.rmtree(work)
 

@@ -1,0 +1,32 @@
+"""Go on training from a model that is already trained."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import torch
+from pydantic import BaseModel
+from torch import Tensor, nn
+
+from numhg.errors import InputError
+from numhg.nn.linear import Adapted
+from numhg.nn.store import read_model
+
+
+def starting_weights(folder: Path, kind: str, form: type[BaseModel], base: BaseModel) -> dict[str, Tensor]:
+    """`base` is the recipe's, which the model must share."""
+    settings, weights = read_model(folder, kind, form)
+    if other := [key for key, value in base if getattr(settings, key) != value]:
+        raise InputError(f"{folder}: its {other[0]} is not the recipe's")
+    return {name: torch.tensor(weight) for name, weight in weights.items()}
+
+
+@torch.no_grad()
+def go_on_from(layers: nn.Module, weights: Mapping[str, Tensor], prefix: str = "") -> None:
+    """Give the adapters the weights that `stored` took from their like."""
+    adapters = {name: m for name, m in layers.named_modules(prefix=prefix) if isinstance(m, Adapted)}
+    shapes = {name.removeprefix("up."): up.shape for name, up in weights.items() if name.startswith("up.")}
+    if shapes != {name: adapter.up.shape for name, adapter in adapters.items()}:
+        raise InputError("the model to go on from has adapters of another rank, or on other layers")
+    for name, adapter in adapters.items():
+        adapter.down.copy_(weights[f"down.{name}"])
+        adapter.up.copy_(weights[f"up.{name}"]).div_(adapter.scales[:, None])

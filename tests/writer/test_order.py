@@ -1,0 +1,61 @@
+import pytest
+
+from numhg.derive.figures import named, worked_out
+from numhg.quantities import read_article
+from numhg.writer.opening import Opening
+from numhg.writer.order import Order
+
+NEWS = "A Boeing 737 crashed in the United States. It killed 12 people and hurt 30. The jet was 9 years old."
+
+
+def order(number):
+    article = read_article(NEWS)
+    opening = Opening((), NEWS, [0], [len(NEWS)])
+    return Order(article, opening, named(number, article)[0] if number else None, 4, 40)
+
+
+@pytest.mark.parametrize(
+    ("draft", "number", "allowed"),
+    [
+        ("Boeing 737 crash kills 12", "12", True),
+        ("US crash kills 12, hurts 30", "12", True),
+        ("Boeing 737 crash kills 12, hurts 30", "12", False),
+        ("9-year-old jet kills 12", "12", False),
+        ("Airbus crash kills 12", "12", False),
+        ("jet crash hurts 30", "12", False),
+        ("'terrible crash kills 12", "12", False),
+        ("pilot's crash kills 12", "12", True),
+        ("jet crash kills 12", None, False),
+        ("Boeing jet crashes", None, True),
+    ],
+)
+def test_a_finished_draft_has_its_figure_and_only_what_may_stand_beside_it(draft, number, allowed):
+    assert order(number).allows(draft, True) is allowed
+
+
+@pytest.mark.parametrize(
+    ("draft", "allowed"),
+    [
+        ("Boeing 7", True),
+        ("Boeing 7 ", False),
+        ("crash kills 1", True),
+        ("Air", True),
+        ("Airbus crash", False),
+    ],
+)
+def test_an_unfinished_draft_may_still_come_right(draft, allowed):
+    assert order("12").allows(draft, False) is allowed
+
+
+@pytest.mark.parametrize(
+    ("news", "figures"),
+    [
+        ("Profit fell to $612 million from $680 million.", ["10%"]),
+        ("Profit fell 10% to $612 million from $680 million.", []),
+        ("The firm will cut 120 jobs in Leeds and 45 in Hull.", ["165"]),
+        ("The firm has 120 staff. It owns 45 vans.", []),
+    ],
+)
+def test_a_figure_is_worked_out_only_where_the_wording_invites_it(news, figures):
+    article = read_article(news)
+    assert [figure.text for figure in worked_out(article, article.quantities[0])] == figures
