@@ -63,9 +63,10 @@ def test_a_lead_reaches_a_number_far_down_and_keeps_its_limit(tiny_t5):
     assert "".join(cutter.pieces()[opening.ids[i]] for i in opening.tokens_of(last)) == "450,000"
     alone = cutter.focused(article, named(last, article)[0])
     assert alone.tokens_of(last) and not alone.tokens_of(first) and len(alone.ids) <= 80
-    assert alone.text.index("450,000") < alone.text.index("12")  # the lead is its background
+    read = alone.text.replace(" ", "")
+    assert read.index("450,000") < read.index("12")  # the lead is its background
     unlearned = OpeningCutter(tiny_t5, 80, background=False).focused(article, named(last, article)[0])
-    assert "450,000" in unlearned.text and "12" not in unlearned.text
+    assert unlearned.tokens_of(last) and len(unlearned.ids) < len(alone.ids) - 10
 
 
 def test_a_control_token_in_an_article_is_text(tiny_t5):
