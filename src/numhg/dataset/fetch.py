@@ -1,20 +1,12 @@
 """Download NumHG from its pinned public copy: verified, cached and resumable."""
 
-import hashlib
-import logging
-import shutil
-from http import HTTPStatus
-from http.client import HTTPException
 from pathlib import Path
-from urllib.error import HTTPError
-from urllib.request import Request, urlopen
 
 from filelock import FileLock
 from platformdirs import user_cache_path
 
 from numhg.errors import InputError, NumhgError
-
-log = logging.getLogger(__name__)
+from numhg.io.download import download, has_digest
 
 SOURCE = (
     "https://raw.githubusercontent.com/GavinZhao19/CoT-NumHG/cc7066b41653ac7a81f1a66074eb2575b483c590/data"
@@ -68,33 +60,7 @@ def fetch(folder: Path, files: dict[str, str] = DATA_FILES, source: str = SOURCE
     with FileLock(folder / ".lock"):
         for path, (name, expected) in zip(paths, files.items(), strict=True):
             if not path.exists():
-                _download(f"{source.rstrip('/')}/{name}", path, expected)
-            elif blob_id(path) != expected:
+                download(f"{source.rstrip('/')}/{name}", path, expected, path.name)
+            elif not has_digest(path, expected):
                 raise NumhgError(f"{path} is not the published file; move or delete it, and fetch again")
     return paths
-
-
-def blob_id(path: Path) -> str:
-    """The id that git gives a file's content."""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, lambda: hashlib.sha1(b"blob %d\0" % path.stat().st_size)).hexdigest()
-
-
-def _download(url: str, path: Path, expected: str) -> None:
-    partial = path.with_name(path.name + ".partial")
-    have = partial.stat().st_size if partial.exists() else 0
-    log.info("%s %s", "resuming" if have else "downloading", path.name)
-    try:
-        with urlopen(Request(url, headers={"Range": f"bytes={have}-"} if have else {}), timeout=60) as reply:
-            with partial.open("ab" if reply.status == HTTPStatus.PARTIAL_CONTENT else "wb") as file:
-                shutil.copyfileobj(reply, file)
-            if getattr(reply, "length", 0):
-                raise HTTPException("the connection closed early")
-    except (OSError, HTTPException, ValueError) as error:
-        complete = isinstance(error, HTTPError) and error.code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE
-        if not (have and complete):
-            raise NumhgError(f"cannot download {url}: {error}. Run it again to go on from there") from None
-    if blob_id(partial) != expected:
-        partial.unlink()
-        raise NumhgError(f"{url} did not give the published file, so it was discarded")
-    partial.replace(path)

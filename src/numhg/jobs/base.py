@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import fields, is_dataclass, replace
 from functools import cache
 from importlib.metadata import version
+from itertools import chain
 from typing import Any, Generic, Protocol, TypeVar
 
 from numhg.errors import InputError, NumhgError, unforeseen
@@ -17,6 +18,7 @@ from numhg.iteration import chunks
 from numhg.jobs.batch import Batch, failure, in_chunks
 from numhg.jobs.results import Check, Fill, Write, as_record
 from numhg.llm.language_model import LanguageModel
+from numhg.nn.cores import in_parallel
 from numhg.quantities import Article, Span, read_article
 from numhg.quantities.dates import read_publication_date
 from numhg.quantities.prose import Traced
@@ -35,7 +37,7 @@ Request = TypeVar("Request", bound=_OfAnArticle)
 Solved = TypeVar("Solved")
 Result = TypeVar("Result", Fill, Check, Write)
 
-CHUNK = 16
+_ASKED_AT_ONCE = 16  # of a language model
 _version = cache(lambda: version("cot-numhg"))
 
 
@@ -96,6 +98,7 @@ class Job(ABC, Generic[Request, Result]):
     _columns: Columns
     _fields: tuple[str, ...]
     _line_field = ""
+    _at_once = 1  # rows that the built-in models gain by taking together
     _language_model: LanguageModel | None = None
 
     def batch(self, named: Named, date: Date = None) -> Batch:
@@ -107,14 +110,18 @@ class Job(ABC, Generic[Request, Result]):
                 for result in solve_each(rows, lambda row: self._read_row(row, date), self._results)
             ]
 
+        def work(rows: Iterable[Row]) -> Iterator[tuple[Row, Record]]:
+            return in_parallel(lambda some: list(zip(some, do(some), strict=True)), rows, self._at_once)
+
         model = self._language_model
         return Batch(
             replace(self._columns, named=named),
             self._fields,
             {"job": self._name, "version": _version(), "date": date, **self._settings()},
-            in_chunks(do, model.rows_at_once, model.workers) if model else in_chunks(do, CHUNK),
+            in_chunks(do, model.rows_at_once, model.workers) if model else work,
             self._line_field,
             costly=bool(model),
+            at_once=self._at_once,
         )
 
     @abstractmethod
@@ -158,5 +165,9 @@ class Job(ABC, Generic[Request, Result]):
         return result
 
     def _many(self, items: Iterable[Any]) -> Iterator[Result | NumhgError]:
-        for chunk in chunks(items, CHUNK):
-            yield from solve_each(chunk, self._read_item, self._results)
+        def do(chunk: list[Any]) -> list[Result | NumhgError]:
+            return solve_each(chunk, self._read_item, self._results)
+
+        if self._language_model:
+            return chain.from_iterable(map(do, chunks(items, _ASKED_AT_ONCE)))
+        return in_parallel(do, items, self._at_once)

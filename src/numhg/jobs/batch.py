@@ -36,7 +36,8 @@ class Batch:
 
     `settings` holds all else that they depend on, and no secret.
     `line_field` is the result that a .txt file holds, if the job has one. A job is `costly` where a
-    language model does it. A rerun reuses the results that are `settled`.
+    language model does it. A rerun reuses the results that are `settled`. Up to `at_once` rows are
+    quicker done together than apart.
     """
 
     columns: Columns
@@ -46,6 +47,7 @@ class Batch:
     line_field: str = ""
     costly: bool = False
     settled: Callable[[Record], bool] = lambda result: "error" not in result
+    at_once: int = 1
 
     def record(self, row: Row, result: Record) -> Record:
         """A row's columns, then its results. A column with a result's name becomes input_NAME."""

@@ -41,7 +41,7 @@ class Writer(Job[Brief, Write]):
     `case` is "title" or "sentence"; in both, names and acronyms are as the article writes them.
     """
 
-    _name, _line_field = "write", "headline"
+    _name, _line_field, _at_once = "write", "headline", 8
     _columns = Columns(("news",), ("date",))
     _fields = ("headline", "note", "steps", "numbers", "alternatives")
 

@@ -1,12 +1,25 @@
 """How the processor's cores are shared: many rows take one each, and a lone row takes several."""
 
 import os
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import chain, islice
+from math import ceil
+from threading import Event
+from typing import TypeVar
+
+from numhg.iteration import chunks
+
+Item = TypeVar("Item")
+Done = TypeVar("Done")
 
 _MOST = 8  # past this, rows wait for the interpreter's lock, and one row's threads for each other
-_in_company = ContextVar("in_company", default=False)
+_AHEAD = 8  # items that each core may get past a slow one
+_at_work: list[None] = []
+_given_up = ContextVar[Event | None]("given_up", default=None)
 
 
 def cores() -> int:
@@ -17,15 +30,49 @@ def cores() -> int:
 
 
 def threads() -> int:
-    """How many a network may use for the row that this thread has in hand."""
-    return 1 if _in_company.get() else cores()
+    """How many a network may use now. With more threads than cores, all of them slow severalfold."""
+    return 1 if len(_at_work) > 1 or _given_up.get() else cores()
 
 
 @contextmanager
-def in_company(others: bool = True) -> Iterator[None]:
-    """While other threads have rows too, this one keeps to a single core."""
-    token = _in_company.set(others or _in_company.get())
+def at_work() -> Iterator[None]:
+    _at_work.append(None)
     try:
         yield
     finally:
-        _in_company.reset(token)
+        _at_work.pop()
+
+
+def stop_if_given_up() -> None:
+    """For long work, which would otherwise hold up Ctrl-C."""
+    if (given_up := _given_up.get()) and given_up.is_set():
+        raise CancelledError
+
+
+def in_parallel(
+    do: Callable[[list[Item]], Sequence[Done]], items: Iterable[Item], size: int
+) -> Iterator[Done]:
+    """Each item's result, lazily and in order. `do` takes up to `size` at once, on a core of its own."""
+
+    def done(chunk: list[Item]) -> Sequence[Done]:
+        with at_work():
+            return do(chunk)
+
+    items, count = iter(items), cores()
+    first = list(islice(items, size * count))
+    if len(first) <= size:
+        for chunk in chunks(chain(first, items), size):
+            yield from done(chunk)
+        return
+    given_up, running = Event(), deque[Future[Sequence[Done]]]()
+    pool = ThreadPoolExecutor(count, initializer=_given_up.set, initargs=(given_up,))
+    try:
+        for chunk in chunks(chain(first, items), ceil(len(first) / count)):
+            running.append(pool.submit(done, chunk))
+            if len(running) > count * max(2, _AHEAD // size):
+                yield from running.popleft().result()
+        while running:
+            yield from running.popleft().result()
+    finally:
+        given_up.set()
+        pool.shutdown(wait=False, cancel_futures=True)

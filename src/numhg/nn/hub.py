@@ -1,11 +1,14 @@
 """Public models: finding their files in a folder, in the Hugging Face cache, or on the hub."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from numhg.errors import InputError, NumhgError
+from numhg.io.download import download
+from numhg.nn.cores import stop_if_given_up
 from numhg.quantities.lexicon import flat
 
 BASE_FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -46,21 +49,37 @@ def located(name: str, revision: str = "main") -> str:
 
 def base_folder(name: str, revision: str) -> Path:
     """The folder that holds a base model's files. A model that is already cached costs no request."""
-    from huggingface_hub import hf_hub_download
-
     if Path(name).is_dir():
         return Path(name)
     try:
-        paths = [
-            cached(name, file, revision) or hf_hub_download(name, file, revision=revision)
-            for file in BASE_FILES
-        ]
+        paths = [cached(name, file, revision) or _fetch(name, file, revision) for file in BASE_FILES]
+    except NumhgError:
+        raise
     except Exception as error:  # the hub's client raises its own errors and its HTTP library's
         way = by_hand(f"{name} {' '.join(BASE_FILES)} --revision {revision}")
         raise NumhgError(
             f"cannot download {name} from huggingface.co ({type(error).__name__}): {way}"
         ) from error
-    return Path(paths[0]).parent
+    return paths[0].parent
+
+
+def _fetch(name: str, file: str, revision: str) -> Path:
+    """The hub's client starts a cut download anew. So weights are put in its cache, where it finds them."""
+    from filelock import FileLock
+    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
+    from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
+
+    if file.endswith(".safetensors"):
+        url = hf_hub_url(name, file, revision=revision)
+        digest = get_hf_file_metadata(url).etag or ""
+        if not re.fullmatch("[0-9a-f]{40,64}", digest):
+            raise NumhgError(f"cannot download {name}: the hub gave no digest for its weights")
+        blob = Path(constants.HF_HUB_CACHE, f"models--{name.replace('/', '--')}", "blobs", digest)
+        blob.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(blob.parents[1] / ".download.lock"):
+            if not blob.exists():
+                download(url, blob, digest, name, build_hf_headers(), stop_if_given_up)
+    return Path(hf_hub_download(name, file, revision=revision))
 
 
 def by_hand(download: str) -> str:

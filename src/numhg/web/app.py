@@ -8,7 +8,6 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import torch
 import uvicorn
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -22,7 +21,7 @@ from numhg.ranker import RANKER
 from numhg.verifier import VERIFIER
 from numhg.web import api, schemas
 from numhg.web.guard import TOO_LARGE, Guard, check_exposure, refusal
-from numhg.web.lanes import BusyError, Cores, Lane
+from numhg.web.lanes import BusyError, Lane
 from numhg.writer import WRITER
 
 log = logging.getLogger(__name__)
@@ -62,8 +61,7 @@ def create_app(names: Sequence[str] = (), token: str = "") -> FastAPI:
 
 @asynccontextmanager
 async def _lanes(app: FastAPI) -> AsyncIterator[None]:
-    cores = Cores(torch.get_num_threads())
-    app.state.lanes = {name: Lane(name, limit, cores) for name, limit in QUEUES.items()}
+    app.state.lanes = {name: Lane(name, limit) for name, limit in QUEUES.items()}
     app.state.uploads = 0
     yield
     for lane in app.state.lanes.values():

@@ -1,4 +1,4 @@
-"""Queues in front of the models. Requests that wait together are done in one batch."""
+"""Queues in front of the models. Each core takes the next rows that wait."""
 
 import re
 import sys
@@ -7,20 +7,17 @@ import time
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, field
-
-import torch
+from dataclasses import dataclass
 
 from numhg.errors import NumhgError, unforeseen
 from numhg.io.output import Record, json_line
 from numhg.io.tables import Row
-from numhg.jobs.base import CHUNK
 from numhg.jobs.batch import Batch
+from numhg.nn.cores import cores
 from numhg.quantities.lexicon import CARDINALS, ORDINALS, any_of
 
 _GATHERING = 0.004  # seconds in which the clients of a batch just answered can ask again
-_STILL_IN_USE = 1.0  # seconds after its last batch for which a lane counts as busy
-_SWITCH = 0.00005  # seconds
+_SWITCH = 0.001  # seconds
 _NUMBER = re.compile(rf"\d[\d,.]*|\b{any_of([*CARDINALS, *ORDINALS])}\b", re.I)
 # A light request costs no more than a few usual checks: those of one number against a short article.
 _LIGHT_CHECKS, _USUAL_NUMBERS, _LIGHT_CHARS, _LIGHT_HEADLINE_CHARS = 4, 60, 15_000, 200
@@ -39,30 +36,14 @@ class _Ticket:
     rows: deque[tuple[Row, Future[Record]]]
 
 
-@dataclass
-class Cores:
-    """Shares PyTorch's threads among the lanes that are busy. Oversubscribed, they all slow severalfold."""
-
-    total: int
-    busy_until: dict[str, float] = field(default_factory=dict)
-
-    def take(self, lane: str) -> None:
-        self.busy_until[lane] = float("inf")
-        busy = sum(until > time.monotonic() for until in list(self.busy_until.values()))
-        torch.set_num_threads(max(1, self.total // busy))
-
-    def leave(self, lane: str) -> None:
-        self.busy_until[lane] = time.monotonic() + _STILL_IN_USE
-
-
 class Lane:
-    """At most `limit` rows wait in it. Single light requests have a thread to themselves.
+    """At most `limit` rows wait in it. Single light requests have threads to themselves.
 
-    Batches, spreadsheets and heavy requests take turns on another, and so hold up only each other.
+    Batches, spreadsheets and heavy requests take turns on others, and so hold up only each other.
     """
 
-    def __init__(self, name: str, limit: int, cores: Cores) -> None:
-        self.limit, self._quick, self._slow = limit, _Track(name, cores), _Track(f"slow {name}", cores)
+    def __init__(self, name: str, limit: int) -> None:
+        self.limit, self._quick, self._slow = limit, _Track(name), _Track(f"slow {name}")
         # Each step of a model gives up the interpreter's lock. By default a busy thread then keeps it 5 ms.
         sys.setswitchinterval(_SWITCH)
 
@@ -85,13 +66,13 @@ class Lane:
 
 
 class _Track:
-    """One thread. It takes rows from the requests in turn."""
+    """A thread for each core. They take rows from the requests in turn."""
 
-    def __init__(self, name: str, cores: Cores) -> None:
-        self.name, self.cores = name, cores
+    def __init__(self, name: str) -> None:
         self._tickets, self._changed, self._closed = deque[_Ticket](), threading.Condition(), False
-        self._thread = threading.Thread(target=self._run, name=name, daemon=True)
-        self._thread.start()
+        self._threads = [threading.Thread(target=self._run, name=name, daemon=True) for _ in range(cores())]
+        for thread in self._threads:
+            thread.start()
 
     @property
     def waiting(self) -> int:
@@ -104,14 +85,15 @@ class _Track:
             self._tickets.append(
                 _Ticket(job, json_line(job.settings), deque(zip(rows, futures, strict=True)))
             )
-            self._changed.notify()
+            self._changed.notify_all()
         return futures
 
     def close(self) -> None:
         with self._changed:
             self._closed = True
-            self._changed.notify()
-        self._thread.join()
+            self._changed.notify_all()
+        for thread in self._threads:
+            thread.join()
 
     def _run(self) -> None:
         while True:
@@ -119,15 +101,15 @@ class _Track:
                 self._changed.wait_for(lambda: self._tickets or self._closed)
                 if self._closed:
                     return
-            time.sleep(_GATHERING)
-            self.cores.take(self.name)
-            self._do(*self._next_batch())
-            self.cores.leave(self.name)
+                first = self._tickets[0]
+            if first.job.at_once > 1:
+                time.sleep(_GATHERING)
+            self._do(first.job, self._next_batch(first))
 
-    def _next_batch(self) -> tuple[Batch, list[tuple[Row, Future[Record]]]]:
+    def _next_batch(self, first: _Ticket) -> list[tuple[Row, Future[Record]]]:
         with self._changed:
-            first, batch = self._tickets[0], list[tuple[Row, Future[Record]]]()
-            while len(batch) < CHUNK and (
+            batch = list[tuple[Row, Future[Record]]]()
+            while len(batch) < first.job.at_once and (
                 ticket := next((t for t in self._tickets if t.settings == first.settings), None)
             ):
                 self._tickets.remove(ticket)
@@ -137,7 +119,7 @@ class _Track:
                     self._tickets.append(ticket)
                 if batch and _is_heavy(batch[-1][0]):  # so that others get a turn, and a hang-up counts
                     break
-            return first.job, batch
+            return batch
 
     def _do(self, job: Batch, batch: Sequence[tuple[Row, Future[Record]]]) -> None:
         try:

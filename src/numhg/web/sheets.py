@@ -16,10 +16,10 @@ from numhg.io.tables import Row, read_rows
 from numhg.io.tables.row import Note
 from numhg.io.upload import MAX_UNPACKED_BYTES, Upload
 from numhg.iteration import chunks
-from numhg.jobs.base import CHUNK
 from numhg.jobs.batch import Batch
 from numhg.web.lanes import Lane
 
+_AT_ONCE = 32
 MAX_ROWS = 5_000
 
 
@@ -47,7 +47,7 @@ async def progress(upload: Upload, rows: list[Row], job: Batch, lane: Lane) -> A
     yield json_line({"total": len(rows)}) + "\n"
     checked: list[tuple[Row, Record]] = []
     try:
-        for some in chunks(rows, CHUNK // 2):  # which leaves room in a batch for people typing
+        for some in chunks(rows, _AT_ONCE):  # so that other requests get their turns
             results = await asyncio.gather(*map(asyncio.wrap_future, lane.submit(job, some, patient=True)))
             for row, result in zip(some, results, strict=True):
                 checked.append((row, result))
