@@ -1,3 +1,4 @@
+import numhg
 from numhg.jobs.ranked import choose
 from numhg.quantities import read_article, read_blank
 from numhg.ranker.question import Question
@@ -18,3 +19,10 @@ def test_runners_up_are_the_next_likeliest_answers_that_the_article_gives():
         ("Zoo Moves 14 Animals", 0.15),
     ]
     assert fill.to_dict()["runners_up"][0]["evidence"][0]["text"] == "61"
+
+
+def test_the_verifier_reads_a_sure_answer_only_if_it_may_go_the_wrong_way(believing):
+    believing.doubts["Rise"] = [-4]
+    news = "Sales at the Kestrel bakery chain fell 5% in the third quarter."
+    right, wrong = (numhg.fill(news, f"Kestrel Sales {way} ____%") for way in ("Fall", "Rise"))
+    assert believing.read == ["Kestrel Sales Rise 5%"] and wrong.confidence < 0.5 < right.confidence

@@ -13,7 +13,7 @@ from numhg.nn.convert import convert
 from numhg.nn.linear import Adapted, observing, plain_linear
 from numhg.nn.runtime import Graph, Large
 from numhg.nn.session import Session
-from numhg.nn.store import write_tensors
+from numhg.nn.store import read_arrays, write_tensors
 from numhg.verifier.network import Network
 
 IDS = np.random.default_rng(0).integers(3, 300, (1, 70))
@@ -103,3 +103,11 @@ def test_filling_and_checking_import_no_pytorch_and_report_to_nobody():
     environment = os.environ | {"ORT_DISABLE_TELEMETRY": "yes"}
     done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True)
     assert done.stdout.split() == ["12", "True", "1"]
+
+
+def test_every_float_of_one_byte_is_read_as_pytorch_reads_it(tmp_path):
+    floats = torch.tensor([i for i in range(256) if i % 128 != 127], dtype=torch.uint8).view(
+        torch.float8_e4m3fn
+    )
+    write_tensors(tmp_path / "file", {"floats": floats})
+    assert read_arrays(tmp_path / "file")["floats"].tolist() == floats.float().tolist()

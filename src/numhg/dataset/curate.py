@@ -11,7 +11,7 @@ from numhg.dataset.audit import audit
 from numhg.dataset.example import Example
 from numhg.dataset.labels import traced_claims
 from numhg.derive.trace import trace
-from numhg.errors import InputError
+from numhg.errors import InputError, needs_extra
 from numhg.io.tables import Row
 from numhg.quantities.dates import read_dateline
 
@@ -21,7 +21,8 @@ _PERMUTATIONS = 64
 
 def article_groups(articles: Sequence[str], similarity: float = SIMILARITY) -> list[int]:
     """For each article, the index of the first that is the same story, directly or through others."""
-    from datasketch import MinHash, MinHashLSH
+    with needs_extra("data"):
+        from datasketch import MinHash, MinHashLSH
 
     # The index only proposes pairs, generously. Their exact overlap decides.
     index = MinHashLSH(similarity * 0.7, _PERMUTATIONS)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from numhg.dataset.example import Example
-from numhg.errors import InputError
+from numhg.errors import InputError, needs_extra
 from numhg.evaluation.files import check_count, is_lines, read_lines
 from numhg.evaluation.scores import Mean, Measure, Score, Scored, share
 from numhg.io.columns import Columns
@@ -174,7 +174,8 @@ def _passes(pairs: Sequence[tuple[Gold, str]]) -> Iterator[bool]:
 
 
 def _rouge(pairs: Sequence[tuple[Gold, str]]) -> dict[str, Measure]:
-    from rouge_score.rouge_scorer import RougeScorer
+    with needs_extra("score"):
+        from rouge_score.rouge_scorer import RougeScorer
 
     def as_the_task_splits(text: str) -> str:
         """The task's NLTK makes two words of "won't", and ROUGE-L goes sentence by sentence."""

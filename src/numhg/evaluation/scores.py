@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from statistics import NormalDist, fmean, pstdev
 from typing import Generic, NamedTuple, Self, TypeVar
 
+from numhg.errors import needs_extra
+
 PAIRED_TEST = "two-sided, on the same rows: McNemar's exact test for shares, a paired t-test for means"
 Report = TypeVar("Report")
 _Z = NormalDist().inv_cdf(0.975)
@@ -71,7 +73,8 @@ class Scored(Generic[Report]):
 
 def p_value(one: Sequence[float], other: Sequence[float]) -> float:
     """The chance of so large a difference between two equally good systems."""
-    from scipy import stats
+    with needs_extra("score"):
+        from scipy import stats
 
     gaps = [a - b for a, b in zip(one, other, strict=True)]
     if not any(gaps):

@@ -11,6 +11,7 @@ from numhg.io.columns import Columns
 from numhg.jobs.base import Date, Job, dated_article
 from numhg.jobs.ranked import by_size, rank
 from numhg.jobs.results import Check
+from numhg.jobs.shortlist import shortlisted
 from numhg.nn.store import fingerprint
 from numhg.quantities import Article, Span
 from numhg.quantities.claims import Claim, read_claims
@@ -181,7 +182,7 @@ def check(news: str, headline: str, *, date: Date = None, strictness: Strictness
 def _question(article: Article, claim: Claim) -> Question:
     # The ranker avoids a value that the headline has already, but that other number may be the wrong one.
     others = tuple(q for q in claim.blank.others if q.value != claim.quantity.value)
-    return Question.of(article, replace(claim.blank, others=others))
+    return Question.of(shortlisted(article, claim.blank, claim.quantity), replace(claim.blank, others=others))
 
 
 def _agreeing(question: Question, claim: Claim) -> list[int]:

@@ -1,15 +1,18 @@
 """Fill blanks with the ranker: enumerate the derivations, and take the likeliest that is believed."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from numhg.derive.explain import explain, explain_absence, explain_undated, in_words
+from numhg.derive.explain import explain, explain_absence, explain_undated, in_words, passages
 from numhg.derive.families.elapsed import needs_date
 from numhg.jobs.results import Fill, RunnerUp
 from numhg.jobs.second_opinion import reconsidered
+from numhg.jobs.shortlist import shortlisted
 from numhg.quantities import Article, Blank
+from numhg.quantities.lexicon import FALLS, RISES
 from numhg.ranker import RANKER
 from numhg.ranker.question import Question
 from numhg.verdicts.weigh import NOTHING_WEIGHT
@@ -17,21 +20,35 @@ from numhg.verifier import VERIFIER
 
 Item = TypeVar("Item")
 
+_SURE = 0.8  # above this chance, the verifier gained nothing on the validation rows
+_WAY = re.compile(rf"\b(?:(?P<up>{RISES})|{FALLS})\b", re.I)
 _NUMBERS_AT_ONCE = 1000
 _RUNNERS_UP, _RUNNER_UP_CHANCE = 3, 0.01  # at most, and at least
 
 
 def fill_ranked(folder: Path, verifier: Path, requests: Sequence[tuple[Article, Blank]]) -> list[Fill]:
-    fills: list[Fill] = []
-    for some in by_size(requests, lambda request: request[0]):
-        questions = [Question.of(*request) for request in some]
-        for question, chances in zip(questions, rank(folder, questions), strict=True):
-            fills.append(choose(question, reconsidered(question, chances, VERIFIER.load(verifier).believe)))
+    fills = []
+    for article, blank in requests:
+        question = Question.of(shortlisted(article, blank), blank)
+        (chances,) = rank(folder, [question])
+        if _is_in_doubt(question, chances):
+            chances = reconsidered(question, chances, VERIFIER.load(verifier).believe)
+        fills.append(choose(question, chances))
     return fills
 
 
+def _is_in_doubt(question: Question, chances: Sequence[float]) -> bool:
+    """The ranker does not mind which way a number moves, so a rise for a fall is in doubt too."""
+    if max(question.by_answer(chances).values()) < _SURE:
+        return True
+    derivation, article = question.options[chances.index(max(chances))].derivation, question.article
+    read = " ".join(span.text for span in passages(article, derivation.evidence)) if derivation else ""
+    said, found = ({bool(way["up"]) for way in _WAY.finditer(text)} for text in (question.blank.masked, read))
+    return any((not up) in found for up in said)
+
+
 def by_size(items: Sequence[Item], article: Callable[[Item], Article]) -> Iterator[list[Item]]:
-    """Runs of items that can be ranked together. A table's many options are held for one blank at a time."""
+    """Runs of items that can be ranked together. A table's many options are held for few blanks at a time."""
     run, numbers = list[Item](), 0
     for item in items:
         if (numbers := numbers + len(article(item).quantities)) > _NUMBERS_AT_ONCE and run:

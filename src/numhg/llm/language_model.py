@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from numhg.dataset.example import Task
-from numhg.errors import InputError
+from numhg.errors import InputError, needs_extra
 from numhg.iteration import chunks
 from numhg.llm.generator import (
     CONCURRENCY,
@@ -91,10 +91,12 @@ class LanguageModel:
     @cached_property
     def _generator(self) -> Generator:
         if self.base_url:
-            from numhg.llm.server import Server
+            with needs_extra("openai"):
+                from numhg.llm.server import Server
 
             return Server(self.name, self.base_url, self.form, self.workers, self.usage, self._options)
-        from numhg.llm.local import Local
+        with needs_extra("local"):
+            from numhg.llm.local import Local
 
         return Local(self.name, self.revision, self.form, self.usage)
 
@@ -103,7 +105,8 @@ def read_prompt_form(model: str, *, hub: bool, revision: str = "main") -> Prompt
     """The form in a file, a model's folder, or with `hub` its repository; None if there is none."""
     path = Path(model, FORM_FILE) if Path(model).is_dir() else Path(model)
     if hub and not Path(model).exists() and _may_be_ours(model, revision):
-        from transformers.utils.hub import cached_file
+        with needs_extra("local", "torch"):
+            from transformers.utils.hub import cached_file
 
         # A model that cannot be reached is reported when it is loaded.
         with suppress(OSError, ValueError):

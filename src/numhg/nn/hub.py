@@ -14,7 +14,17 @@ from numhg.quantities.lexicon import flat
 BASE_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 
+def _repository(name: str) -> Path:
+    """A model's folder in the hub's cache."""
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    return Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}")
+
+
 def cached(name: str, file: str, revision: str) -> Path | None:
+    # A commit's file needs no looking up, which spares most runs the slow import of the hub's client.
+    if (pinned := _repository(name) / "snapshots" / revision / file).is_file():
+        return pinned
     from huggingface_hub import try_to_load_from_cache
 
     try:
@@ -66,7 +76,7 @@ def base_folder(name: str, revision: str) -> Path:
 def _fetch(name: str, file: str, revision: str) -> Path:
     """The hub's client starts a cut download anew. So weights are put in its cache, where it finds them."""
     from filelock import FileLock
-    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
     from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
     if file.endswith(".safetensors"):
@@ -74,7 +84,7 @@ def _fetch(name: str, file: str, revision: str) -> Path:
         digest = get_hf_file_metadata(url).etag or ""
         if not re.fullmatch("[0-9a-f]{40,64}", digest):
             raise NumhgError(f"cannot download {name}: the hub gave no digest for its weights")
-        blob = Path(constants.HF_HUB_CACHE, f"models--{name.replace('/', '--')}", "blobs", digest)
+        blob = _repository(name) / "blobs" / digest
         blob.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(blob.parents[1] / ".download.lock"):
             if not blob.exists():

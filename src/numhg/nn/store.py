@@ -7,6 +7,7 @@ from pathlib import Path
 from threading import Lock
 from typing import Any, Generic, TypeVar
 
+import numpy as np
 from pydantic import BaseModel, ValidationError
 
 from numhg.errors import InputError
@@ -64,12 +65,12 @@ def read_model(
 
 def read_arrays(path: Path, wanted: tuple[str, ...] = ("",)) -> dict[str, Array]:
     """Every kind of float becomes fp32."""
-    import ml_dtypes
-    import numpy as np
     from safetensors import deserialize
 
-    # Looking a byte up is many times faster than working it out.
-    bytes_as_floats = np.arange(256, dtype=np.uint8).view(ml_dtypes.float8_e4m3fn).astype(np.float32)
+    # numpy has no floats of one byte: a sign, four bits of exponent and three of fraction.
+    exponent, fraction = np.divmod(np.arange(128), 8)
+    sizes = np.ldexp(fraction / 8 + (exponent > 0), exponent.clip(min=1) - 7)
+    bytes_as_floats = np.concatenate([sizes, -sizes], dtype=np.float32)
     readers: dict[str, Callable[[bytes], Array]] = {
         "I64": lambda data: np.frombuffer(data, "<i8"),
         "F32": lambda data: np.frombuffer(data, "<f4"),

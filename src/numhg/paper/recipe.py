@@ -18,7 +18,7 @@ from pydantic import (
 )
 
 from numhg.dataset.example import Task
-from numhg.errors import InputError
+from numhg.errors import InputError, needs_extra
 from numhg.llm.generator import CONCURRENCY, MAX_SAMPLES, checked_address, checked_fields
 from numhg.llm.layout import Layout, checked_instruction
 from numhg.training.recipe import Recipe, Section, Share, read_table, validated
@@ -207,7 +207,9 @@ def read_recipe(path: Path, model: str | None = None, *, trust_remote_code: bool
 
 
 def _obstacle(model: Model) -> str:
-    if not SpecifierSet(model.transformers).contains(installed := version("transformers"), prereleases=True):
+    with needs_extra("train"):
+        installed = version("transformers")
+    if not SpecifierSet(model.transformers).contains(installed, prereleases=True):
         return (
             f"model.transformers: {model.name} needs Transformers {model.transformers}, and this is "
             f"{installed}. Export the data with `numhg build --format alpaca`, and train under LLaMA-Factory"

@@ -51,10 +51,10 @@ class Excerpter:
         # A "<mask>" in an article is text, not a second blank.
         self.tokenizer.encode_special_tokens = True
         self.max_tokens, self.max_options = max_tokens, max_options
-        vocabulary = self.tokenizer.get_vocab()
+        vocabulary, is_numeral = self.tokenizer.get_vocab(), re.compile(r"Ġ*(?:[0-9]+|-)").fullmatch
         self.start, self.end, self.mask = (vocabulary[token] for token in ("<s>", "</s>", "<mask>"))
         self.gap = self._ids(" ...")
-        self.numerals = sorted(i for token, i in vocabulary.items() if re.fullmatch(r"Ġ*(?:[0-9]+|-)", token))
+        self.numerals = sorted(i for token, i in vocabulary.items() if is_numeral(token))
 
     def __call__(self, question: Question, chances: Sequence[float]) -> Excerpt:
         """The excerpt for the options to which the screen gave the best `chances`."""

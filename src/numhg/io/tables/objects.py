@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
-from numhg.errors import InputError
+from numhg.errors import InputError, needs_extra
 from numhg.io.columns import Columns
 from numhg.io.opening import open_text
 from numhg.io.tables.row import Note, Row
@@ -58,8 +58,9 @@ def json_lines(path: Source, columns: Columns, _: Note) -> Iterator[Row]:
 
 
 def parquet_rows(path: Source, columns: Columns, _: Note) -> Iterator[Row]:
-    import pyarrow
-    import pyarrow.parquet
+    with needs_extra("data"):
+        import pyarrow
+        import pyarrow.parquet
 
     try:
         with path.open("rb") as file:
