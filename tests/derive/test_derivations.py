@@ -63,6 +63,15 @@ def test_the_dateline_supports_no_number():
         ("It hit Ohio, Iowa, and Utah.", "Storm Hits ____ States", "3"),
         ("The wreck dates from 1944.", "Wreck From '____ Found", "44"),
         (DATED + "He vanished on May 30.", "Missing for ____ Days", "10"),
+        (DATED + "It opens on June 18.", "Pool Opens in ____ Days", "9"),
+        (DATED + "She leaves in August.", "Mayor to Leave in ____ Months", "2"),
+        (DATED + "It is the flood's 30th anniversary.", "Town Recalls ____ Flood", "1991"),
+        (DATED + "It shut in 1970, and burned six years later.", "Mill Burned in ____", "1976"),
+        ("It took an hour and a half.", "Done in ____ Minutes", "90"),
+        ("A ticket costs $8.00.", "The $____ Ticket", "8"),
+        ("Two nurses sued. They will get $3 million apiece.", "Nurses Win $____M", "6"),
+        ("It has 4,000 wells. Some 60% of them are dry.", "____ Wells Dry", "2,400"),
+        ("The song went to the top of the chart.", "Song Hits No. ____", "1"),
     ],
 )
 def test_the_answer_is_among_the_derivations(news, headline, answer):
@@ -71,6 +80,11 @@ def test_the_answer_is_among_the_derivations(news, headline, answer):
 
 def test_a_given_date_is_an_operand():
     assert "34" in answers("It was lost in 1990.", "Found After ____ Years", date(2024, 5, 1))
+
+
+def test_a_date_lies_ahead_only_where_the_headline_looks_ahead():
+    assert "9" not in answers(DATED + "It shut on June 18.", "Pool Shut for ____ Days")
+    assert answers("It opens on June 18.", "Pool Opens in ____ Days", date.max)
 
 
 def test_unlike_numbers_are_neither_offered_nor_joined():

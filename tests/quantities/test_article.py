@@ -64,6 +64,10 @@ def test_ways_to_write_a_blank(mark):
         ("____,000 Flee", 1000, ""),
         ("£____bn cut", 10**9, "GBP"),
         ("____ Kids", 1, ""),
+        ("Repair to Cost $____ to $9M", 10**6, "USD"),
+        ("Sales Rose in ____ to $9M", 1, ""),
+        ("Rolls Fall by ____ to 9M", 1, ""),
+        ("City Has ____ to 90,000 Cats", 1, ""),
     ],
 )
 def test_the_shape_of_a_blank(headline, scale, currency):

@@ -42,6 +42,7 @@ def only(text):
         ("fell to minus eleven", "minus eleven", "-11"),
         ("fell to −7 today", "−7", "-7"),
         ("hit 20 below zero", "20 below zero", "-20"),
+        ("for a day and a half", "a day and a half", "1.5"),
         ("for three decades", "three decades", "30"),
     ],
 )
@@ -86,6 +87,7 @@ def test_what_the_context_says(text, expected):
         ("aged fifty and six", [50, 6]),
         ("fell by $3 to $9 million", [3, 9_000_000]),
         ("rose 8% to $94 billion", [8, 94_000_000_000]),
+        ("OUTPUT SEEN AT 7 TO 9 MLN TONS", [7_000_000, 9_000_000]),
         ("won 3-1 on aggregate", [3, 1]),
         ("on June 5 200 people came", [5, 200]),
         ("No one saw the one that got away", []),
@@ -94,6 +96,10 @@ def test_what_the_context_says(text, expected):
 )
 def test_neighbours_are_kept_apart(text, values):
     assert [q.value for q in read_quantities(text)] == values
+
+
+def test_odds_in_title_case_are_no_name():
+    assert [q.kind for q in read_quantities("A 2-In-7 Chance")] == ["count", "count"]
 
 
 def test_spans_count_code_points():

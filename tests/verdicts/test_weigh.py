@@ -48,6 +48,8 @@ from numhg.verdicts.joint import together
         ("It goes at *a quarter to nine at night.", "It Goes at 8:45pm", "Trans(a quarter to nine)"),
         ("It sold *2000 homes.", "2,000 Homes Sold", "Copy(2000)"),
         ("It was built in *1964.", "1960s Tower Razed", "SRound(1964,-1)"),
+        ("They were done in *1964.", "Arrest in '64 Murders", "Subtract(1964, 1900)"),
+        ("He was adrift for *60 hours.", "Adrift for 2 Days", "SRound(Divide(60, 24),0)"),
     ],
 )
 def test_supported(checked, news, headline, calculation):
@@ -159,6 +161,26 @@ def test_a_name_is_flagged_only_if_the_article_names_another(checked, news, head
 )
 def test_a_headline_with_no_number_is_ok(checked, headline):
     assert checked("The mayor, *61, resigned.", headline) == numhg.Check(True, None, ())
+
+
+@pytest.mark.parametrize(
+    ("news", "headline", "ok"),
+    [
+        ("Ohio and *16 other states sued.", "17 States Sue", True),
+        ("It hurt *16 people.", "Mayor, 15 Others Hurt", True),
+        ("It was shut for almost *16 years.", "Open After 15 Years", True),
+        ("In all *16 states sued.", "17 States Sue", False),
+        ("A man died and *16 others were hurt.", "17 Hurt", False),
+        ("Five cooks and *16 other staff were hurt.", "17 Hurt", False),
+        ("It hurt almost *100 people.", "99 Hurt", False),
+    ],
+)
+def test_one_more_or_fewer_stands_only_where_the_words_have_that_one(checked, news, headline, ok):
+    assert checked(news, headline, worked=0.1).ok == ok
+
+
+def test_a_sentence_of_18_months_is_not_cut_to_a_year(checked):
+    assert not checked("He got *18 months.", "Man Jailed for 1 Year").ok
 
 
 def test_both_numbers_of_odds_rest_on_one_share(checked):

@@ -1,5 +1,6 @@
 """The pieces from which candidate calculations are built."""
 
+import re
 from collections.abc import Iterator
 
 from numhg.derive.execute import execute
@@ -22,6 +23,8 @@ def roundings(call: Call, *, coarse: bool = True) -> Iterator[Call]:
         return
     inner = call.args[0] if call.operator == "Copy" else call
     yield call
+    if isinstance(inner, Operand) and re.fullmatch(r"[\d,]+\.0+", inner.text):
+        yield Call("Round", (inner,), "0")  # a copy keeps the zeros of $5.00
     size = value.adjusted()
     places = [p for p in (0, 1, 2) if size + p < 3 or p == 0] + [
         p for p in (1 - size, -size) if coarse and p < 0

@@ -23,6 +23,7 @@ from numhg.quantities.lexicon import YEAR_GROUPS
 
 _NAME = r"[A-Z][\w'’-]{1,20}(?: [A-Z][\w'’-]{1,20}){0,2}"
 _LIST = re.compile(rf"\b{_NAME}(?:, (?:\d\d?, )?{_NAME}){{0,8}}(?:, \d\d?)?,? and {_NAME}")
+_TOP = re.compile(r"\b(?:the top(?= of| spot)|top(?:s|ped)(?= the))")
 
 
 def enumerate_derivations(article: Article, blank: Blank) -> list[Derivation]:
@@ -226,13 +227,15 @@ def _combined(article: Article, blank: Blank) -> Iterator[Call]:
 
 
 def _counted(article: Article, blank: Blank) -> Iterator[Call]:
-    """The names of a list, counted: "California, Nevada, and Arizona" for "____ States"."""
+    """What is counted without a number: "Ohio, Iowa and Utah" for "____ States", "the top" for "No. ____"."""
     if blank.scale > 1 or blank.currency or blank.percent or blank.unit or blank.ordinal:
         return
+    if blank.before.endswith("No. ") and (top := _TOP.search(article.text, article.body_start)):
+        yield _one(top)
     for listed in _LIST.finditer(article.text, article.body_start):
-        spans = [
-            Span(m.start(), m.end(), m[0]) for m in re.compile(_NAME).finditer(article.text, *listed.span())
-        ]
-        yield call_of(
-            "Add", *(call_of("Span", Operand(s.text, Quantity(s, s, Decimal(1), kind="name"))) for s in spans)
-        )
+        yield call_of("Add", *map(_one, re.compile(_NAME).finditer(article.text, *listed.span())))
+
+
+def _one(found: re.Match[str]) -> Call:
+    span = Span(found.start(), found.end(), found[0])
+    return call_of("Span", Operand(span.text, Quantity(span, span, Decimal(1), kind="name")))

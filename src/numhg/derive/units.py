@@ -17,8 +17,9 @@ UNIT_SIZES = {
     )
 } | {(name, "basis point"): Decimal(100) for name in ("point", "percent", "percentage point")}
 FAHRENHEIT_STEP, FAHRENHEIT_ZERO = Decimal("1.8"), 32
+TIMES = {"second", "minute", "hour", "day", "week", "month", "year"}
 _KINDS = [
-    {"second", "minute", "hour", "day", "week", "month", "year"},
+    TIMES,
     {"millimetre", "centimetre", "inch", "foot", "yard", "mile", "metre", "kilometre"},
     {"gram", "ounce", "pound", "kilogram", "ton", "tonne"},
     {"acre", "hectare"},

@@ -19,7 +19,7 @@ _RUN = re.compile(r"_{2,}|\[MASK\]", re.I)
 _LONE = re.compile("_")
 _ZEROS = re.compile(r"(?:[,\s]000)+(?!\d)")
 _SCALE_WORD = re.compile(rf"{JOIN}({any_of([*lex.MAGNITUDES, 'dozen', 'grand'])})(?:th)?\b", re.I | re.A)
-_SECOND_END = re.compile(r"\s?(?:[-–]|to|or)\s?[$£€]?[\d.]+", re.I)
+_SECOND_END = re.compile(r"\s?(?:[-–]|(?P<to>to)|or)\s?(?P<sign>[$£€])?[\d.,]*\d", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,8 +89,8 @@ def read_blank(headline: str) -> Blank:
 
 def blank_between(before: str, after: str) -> Blank:
     currency = context.currency_before(before)
-    second_end = _SECOND_END.match(after)
-    rest = after[second_end.end() :] if second_end else after
+    second_end = _range_end(before, after, money=bool(currency))
+    rest = after[second_end:]
     scale, length = _scale(rest, money=bool(currency))
     rest = rest[length:]
     return Blank(
@@ -104,6 +104,14 @@ def blank_between(before: str, after: str) -> Blank:
         context.period_around(before, rest),
         (*read_quantities(before), *read_quantities(after, 0 if second_end else length)),
     )
+
+
+def _range_end(before: str, after: str, *, money: bool) -> int:
+    """The end of a range that the blank opens, or 0. "In ____ to $4B" and "by ____ to 18M" are no ranges."""
+    if not (found := _SECOND_END.match(after)) or (found["to"] and context.is_step(before)):
+        return 0
+    unlike = context.percent_after(after[found.end() :]) if money else found["sign"]
+    return 0 if unlike else found.end()
 
 
 def _scale(after: str, *, money: bool) -> tuple[Decimal, int]:

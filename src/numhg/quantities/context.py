@@ -100,6 +100,11 @@ def period_around(before: str, after: str) -> str:
     return ""
 
 
+def is_step(before: str) -> bool:
+    """Whether "by" brings the number in, so that a "to" after it leads to a level."""
+    return bool(re.search(r"\bby \W?$", before, re.I))
+
+
 def sign_before(before: str) -> int:
     """The length of the minus sign or word that ends `before`; 0 if there is none."""
     found = _SIGN.search(before)

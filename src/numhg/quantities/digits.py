@@ -27,7 +27,7 @@ _NUMBER = re.compile(r"[1-9]\d{0,2}(?:[ \u00a0\u2009\u202f]\d{3})+(?!\d|,\d|-\w)
 _DAY = re.compile(_UNSPACED)
 _DAY_THEN_COUNT = re.compile(r"(?:[12]?\d|3[01]) (?!0)")
 _ORDINAL = re.compile(r"(?:st|nd|rd|th)\b", re.I)
-_NAME_BEFORE = re.compile(r"(?:[A-Za-z]|\b(?:[A-Z]+[a-z]?|Covid|covid)-)$")
+_NAME_BEFORE = re.compile(r"(?:[A-Za-z]|\b(?<!\d-)(?:[A-Z]+[a-z]?|Covid|covid)-)$")
 
 
 def read_digits(text: str, start: int) -> Quantity:

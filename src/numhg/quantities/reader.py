@@ -10,7 +10,7 @@ from numhg.quantities.spoken import read_roman
 from numhg.quantities.words import OPENING_WORDS, read_words
 
 _OPENING = re.compile(rf"(?P<word>[^\W\d_{VULGAR}]+)|[0-9{VULGAR}]|(?<![\w.])\.(?=[0-9])")
-_RANGE_JOIN = re.compile(r"%?\s?(?:[-–—]|to|or|(?P<and>and))\s?[$£€¥₹]?")
+_RANGE_JOIN = re.compile(r"%?\s?(?:[-–—]|to|or|(?P<and>and))\s?[$£€¥₹]?", re.I)
 _FEET = re.compile(r"['’′] ?|[ -]?(?:foot|feet|ft)[ -]", re.I)
 _YEAR = re.compile(r"1\d{3}|20\d\d|2100")
 _BELOW_ZERO = re.compile(r"(?:\s?°[CF]?| degrees)? below zero\b")
@@ -103,7 +103,7 @@ def _is_range(text: str, low: Quantity, high: Quantity) -> bool:
         return False
     if low.scale == 1 and high.scale > 1:
         # "from 500 to 2 million" and "by $8 to $63 million" do not share a scale.
-        return low.value < high.unscaled and not re.search(r"\bby \W?$", before)
+        return low.value < high.unscaled and not context.is_step(before)
     return low.value < high.value
 
 

@@ -33,7 +33,7 @@ _AND_A_PART = re.compile(rf"{JOIN}and{JOIN}a{JOIN}(half|quarter)\b", re.I)
 _SCALE = re.compile(rf"{JOIN}(?P<word>{_GROUPING})(?P<th>th)?\b", re.I)
 _SCALE_OF_FRACTION = re.compile(rf"(?:{JOIN}of)?(?:{JOIN}a)?{_SCALE.pattern}", re.I)
 _ARTICLE = re.compile(
-    rf"an?(?={JOIN}(?:{_GROUPING}|(minute|hour|day|week|month|year|mile|foot|ton))\b)", re.I
+    rf"an?(?={JOIN}(?:{_GROUPING}|(minute|hour|day|week|month|year|mile|foot|inch|ton))\b)", re.I
 )
 _BARE = re.compile(rf"(?:{any_of(lex.IMPLIED)}|dozen|hundred|thousand|million|decade|century)\b", re.I)
 _NEXT_GROUP = re.compile(rf"{JOIN}(?:and{JOIN})?", re.I)
@@ -186,6 +186,9 @@ def _closing_magnitude(quantity: Quantity) -> Decimal | None:
 def _implied(text: str, start: int) -> Quantity | None:
     if found := _ARTICLE.match(text, start):
         span = Span.of(text, start, found.end() + 1 + len(found[1]))
+        if part := _AND_A_PART.match(text, span.end):  # "an hour and a half"
+            span, value = Span.of(text, start, part.end()), ONE + ONE / lex.DENOMINATORS[part[1].casefold()]
+            return Quantity(span, span, value, unit=found[1].casefold())
         return Quantity(span, span, ONE, form="implied", unit=found[1].casefold())
     if not (found := _BARE.match(text, start)) or _ORDER_BEFORE.search(_before(text, start)):
         return None

@@ -13,6 +13,7 @@ from numhg.nn.chances import log_softmax, softmax
 from numhg.ranker.arrays import Case, Encoded, encode
 from numhg.ranker.excerpt import Excerpter
 from numhg.ranker.features import Format, describe
+from numhg.ranker.habits import as_editors_write
 from numhg.ranker.question import Question
 
 _NO_CHANCE = 3e-4
@@ -71,7 +72,8 @@ class Ranker:
         judged = dict(
             zip(case.excerpt.options, softmax(scores / self.settings.temperature).tolist(), strict=True)
         )
-        return [judged.get(option, 0.0) for option in range(len(chances))]
+        rescored = [judged.get(option, 0.0) for option in range(len(chances))]
+        return as_editors_write(question, rescored, np.exp(prior).tolist())
 
 
 def stated_chances(question: Question, chances: Sequence[float]) -> list[float]:

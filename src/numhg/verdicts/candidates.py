@@ -8,7 +8,7 @@ from typing import Self
 from numhg.derive import Call, Derivation
 from numhg.derive.explain import plural
 from numhg.derive.ground import write_answer
-from numhg.derive.invited import invitation
+from numhg.derive.invited import invitation, invites_one_more_or_fewer
 from numhg.derive.pairs import compounds
 from numhg.derive.tree import calls, is_arithmetic
 from numhg.quantities import Article, Quantity
@@ -27,6 +27,7 @@ class Candidate:
     exact: Derivation
     shown: Derivation
     chance: float = 0.0
+    is_guess: bool = False
 
     @property
     def is_stated(self) -> bool:
@@ -76,6 +77,8 @@ class Candidates:
         stated = {b.exact.sources[0]: b.chance for b in like if b.is_stated}
         for candidate in like:
             invited = invitation(candidate.exact, article)
+            worded = invites_one_more_or_fewer(candidate.exact, article, claim.blank)
+            candidate.is_guess = rules.is_guesswork(candidate.exact) and not worded
             if invited in ("list", "term"):
                 candidate.chance += _SUM_SHARE * sum(stated.get(q, 0) for q in candidate.exact.sources)
             # The ranker reads "Rents Double" as "Rents ____ Times", which no editor wrote.

@@ -5,13 +5,14 @@ from decimal import Decimal
 
 from numhg.derive import Call, Derivation, Node, execute
 from numhg.derive.tree import calls, converts, is_arithmetic
+from numhg.derive.units import TIMES
 from numhg.quantities.claims import Claim
 from numhg.quantities.lexicon import MULTIPLES
 from numhg.quantities.records import Bound
 from numhg.verdicts.roles import role
 
 # How far a figure may stand from the exact value, as a share of that value.
-_ROUNDED, _CUT, _COARSE = Decimal("0.34"), Decimal("0.17"), Decimal("0.07")
+_ROUNDED, _CUT, _CUT_TIME, _COARSE = Decimal("0.34"), Decimal("0.17"), Decimal("0.24"), Decimal("0.07")
 _ABOUT, _ROOM, _LOOSEST_BOUND = Decimal("0.15"), Decimal("0.14"), 2
 FLOORS, CEILINGS = ("over", "at least"), ("under", "at most")
 _FALL = re.compile(
@@ -64,7 +65,8 @@ def rounding(claim: Claim, derivation: Derivation) -> Call | None:
     drift = abs(figure - value) / abs(value)
     ways = [
         ("Round", len(decimals), _ROUNDED if abs(value) >= 1 or decimals else _CUT),
-        ("SRound", len(decimals), _CUT),
+        # Time is counted in the units that are complete: 60 hours are "2 days".
+        ("SRound", len(decimals), _CUT_TIME if claim.blank.unit in TIMES else _CUT),
     ]
     ways += [(name, -n, _COARSE) for n in range(1, zeros + 1) if loose for name in ("Round", "SRound")]
     for operator, places, limit in [("SRound", -1, Decimal(1))] if decade else ways:
@@ -96,7 +98,7 @@ def bound_holds(claim: Claim, derivation: Derivation) -> bool:
         return figure < value < figure * _LOOSEST_BOUND and given not in CEILINGS
     if claim.bound in CEILINGS:
         return value < figure < value * _LOOSEST_BOUND and given not in FLOORS
-    near = abs(figure - value) <= _ABOUT * value or rounding(claim, derivation) is not None
+    near = abs(figure - value) <= _ABOUT * max(figure, value) or rounding(claim, derivation) is not None
     return near and (claim.bound == "about" or value < figure)
 
 
@@ -177,7 +179,8 @@ def mismatch(claim: Claim, derivation: Derivation) -> str:
         return "that is a percentage"
     # "2000 homes" is read as a year, and is still right for "2,000 Homes".
     dated = first.kind == "day" or (first.kind == "year" and first.value != claim.quantity.value)
-    if dated and len(sources) == 1 and claim.quantity.kind != "year" and (counts or blank.measure):
+    wants_year = claim.quantity.kind == "year" or blank.short_year
+    if dated and len(sources) == 1 and not wants_year and (counts or blank.measure):
         return "that is a date"
     if (
         blank.signed

@@ -60,7 +60,7 @@ class Weighing:
         ]
         strongest = max(real, key=_chance, default=[])
         against = max(_chance(strongest), self.candidates.nothing * NOTHING_WEIGHT, _LEAST_RIVAL)
-        standing = [b for b in agreeing if b.chance and not rules.is_guesswork(b.exact)]
+        standing = [b for b in agreeing if b.chance and not b.is_guess]
         own = sum(map(_standing, standing)) / against
         if own < 1 and not claim.blank.ordinal and _chance(agreeing) > max(against, _CONTRADICTS):
             standing, own = standing if own >= share else agreeing, 1

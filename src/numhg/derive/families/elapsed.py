@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from itertools import pairwise
 
@@ -18,6 +18,10 @@ from numhg.quantities.lexicon import flat
 _UNTIL_TODAY = re.compile(
     r" (?:years|decades) (?:later|ago|on\b(?! \w))|(?:st|nd|rd|th|-year) anniversary", re.I
 )
+_ANNIVERSARY = re.compile(r" anniversary", re.I)
+_FROM_THEN = re.compile(r"(?: years)? (?:(?P<later>later|after)|earlier|before)\b")
+_AHEAD = re.compile(r"\bin ____|____ \w+ (?:away|early|to go|until)\b", re.I)
+_LOOKING_AHEAD = timedelta(180)
 _AGE = re.compile(r"[ -]years?[ -]old")
 
 
@@ -63,13 +67,28 @@ def needs_date(article: Article, blank: Blank) -> bool:
 
 
 def _years_from(this_year: Operand, article: Article, blank: Blank) -> Iterator[Call]:
-    steps = [quote(q) for q in article.quantities if q.unit == "year" and q.value in range(2, 1000)]
-    ways: list[Node] = [call_of(op, this_year, step) for step in (ONE, *steps) for op in ("Subtract", "Add")]
-    for year in [this_year, *ways]:
+    lengths = [
+        q
+        for q in article.quantities
+        if q.value in range(2, 1000) and (q.unit == "year" or _ANNIVERSARY.match(article.text, q.span.end))
+    ]
+    steps = (ONE, *map(quote, lengths))
+    ways: list[Node] = [call_of(op, this_year, step) for step in steps for op in ("Subtract", "Add")]
+    for year in [this_year, *ways, *_years_since_stated(article)]:
         if blank.short_year:
             yield call_of("Subtract", year, Operand("2000" if execute(year) >= 2000 else "1900"))
         else:
             yield in_scale(year, Decimal(1))
+
+
+def _years_since_stated(article: Article) -> Iterator[Call]:
+    """A phrase such as "seven years earlier" counts from the year that was last named."""
+    named = None
+    for q in article.quantities:
+        named = q if q.kind == "year" else named
+        counted = q.unit == "year" and q.form != "implied"  # "a year earlier" compares two results
+        if named and counted and (way := _FROM_THEN.match(article.text, q.span.end)):
+            yield call_of("Add" if way["later"] else "Subtract", quote(named), quote(q))
 
 
 def _between_dates(article: Article, blank: Blank) -> Iterator[Call]:
@@ -86,6 +105,16 @@ def _in_unit(days: Call, blank: Blank) -> Call:
     return Call("Round", (call_of("Divide", days, Operand(str(size))),), "0") if size else days
 
 
+def _coming(article: Article, published: date) -> list[Quantity]:
+    """The dates that fall in the next half year. A weekday's name does not say which week."""
+    horizon = min(published, date.max - _LOOKING_AHEAD) + _LOOKING_AHEAD
+    return [
+        q
+        for q in read_dates(article.text, article.body_start, horizon)
+        if q.kind == "date" and q.value > published.toordinal() and not q.span.text.isalpha()
+    ]
+
+
 def _elapsed(article: Article, blank: Blank) -> Iterator[Call]:
     today, month = publication(article, "date"), publication(article, "month")
     if not (article.published and today and month):
@@ -98,9 +127,10 @@ def _elapsed(article: Article, blank: Blank) -> Iterator[Call]:
         return call_of("Trans", Operand(MONTH_NAMES[int(q.value) - 1], q))
 
     mentions = list(read_dates(article.text, article.body_start, article.published))
-    days = [q for q in mentions if q.kind == "date"]
+    days, ahead = [q for q in mentions if q.kind == "date"], bool(_AHEAD.search(blank.masked))
+    coming = _coming(article, article.published) if ahead else []
     for a, b in [
-        *((today, q) for q in days),
+        *((today, q) for q in days + coming),
         *((a, b) for a, rest in with_neighbours(days) for b in rest[:2]),
     ]:
         yield _in_unit(call_of("Subtract", *map(day, sorted((a, b), key=lambda q: -q.value))), blank)
@@ -108,3 +138,5 @@ def _elapsed(article: Article, blank: Blank) -> Iterator[Call]:
         if q.kind == "month":
             later = named(month) if q.value < month.value else call_of("Add", named(month), Operand("12"))
             yield call_of("Subtract", later, named(q))
+            if ahead and q.value > month.value:
+                yield call_of("Subtract", named(q), named(month))

@@ -21,6 +21,8 @@ from numhg.quantities import Article, Blank, Quantity
 from numhg.quantities.lexicon import ODDS
 
 _EACH = re.compile(r"\b(?:per|each|apiece|average[sd]?|an? (?:head|person|game|match|share|\w+er))\b", re.I)
+_APIECE = re.compile(r"[^.,;\d]{0,25}?\b(?:each|apiece)\b(?! (?:year|month|week|day))")
+_OF_THEM = re.compile(r"(?:%| per ?cent)? of (?:them|those|these|whom|which|that)\b")
 _PER = re.compile(r"\bper (1,?000|10,?000|100,?000)\b", re.I)
 _AVERAGE = re.compile(r"\baverag", re.I)
 
@@ -73,7 +75,7 @@ def _parts(article: Article) -> Iterator[tuple[Quantity, Quantity, bool]]:
 
 
 def rates(article: Article, blank: Blank) -> Iterator[Call]:
-    """What a share of a stated whole comes to; and, where the headline asks, an amount for each or a mean."""
+    """What a share or a sum for each comes to; and, where the headline asks, an amount for each or a mean."""
     if blank.percent or blank.ordinal:
         return
     amounts = [q for q in amounts_of(article) if q.value > 0]
@@ -83,12 +85,13 @@ def rates(article: Article, blank: Blank) -> Iterator[Call]:
         if (q.kind, q.form) == ("money" if blank.currency else "count", "cardinal")
         and q.unit in ("", blank.unit)
     ]
-    for share, whole in pairwise(amounts):
-        is_share = share.kind == "percent" or share.form == "fraction"
-        if is_share and is_part_of(share, whole, article) and whole in wanted:
+    for share, whole in _shares_of_wholes(amounts, article):
+        if whole in wanted:
             part = call_of("Multiply", quote(whole), quote(share))
             part = call_of("Divide", part, HUNDRED) if share.kind == "percent" else part
             yield from roundings(in_scale(part, blank.scale), coarse=False)
+    for total in _totals(wanted, amounts, article) if blank.currency else ():
+        yield from roundings(in_scale(total, blank.scale), coarse=False)
     if _EACH.search(blank.masked):
         for rate in _for_each(amounts, set(wanted), _PER.search(blank.after)):
             yield from rounded(in_scale(rate, blank.scale), finely=True)
@@ -98,6 +101,28 @@ def rates(article: Article, blank: Blank) -> Iterator[Call]:
             run = [first, *(q for q in rest if article.sentence_at(q.span.start) == sentence)]
             if len(run) > 1:
                 yield from rounded(in_scale(call_of("Average", *map(quote, run)), blank.scale), finely=True)
+
+
+def _shares_of_wholes(amounts: list[Quantity], article: Article) -> Iterator[tuple[Quantity, Quantity]]:
+    """As in "80% of the 500", and in "500 came, and 80% of them"."""
+    for i, share in enumerate(amounts):
+        if share.kind == "percent" or share.form == "fraction":
+            yield from ((share, q) for q in amounts[i + 1 : i + 2] if is_part_of(share, q, article))
+            if _OF_THEM.match(article.text, share.span.end):
+                yield from ((share, q) for q in amounts[max(0, i - NEIGHBOURS) : i] if q.value > 2)
+
+
+def _totals(sums: list[Quantity], amounts: list[Quantity], article: Article) -> Iterator[Call]:
+    """What "$10 million apiece" comes to, for each of the first few small counts."""
+    counts = {
+        q.value: q
+        for q in reversed(amounts)
+        if q.kind == "count" and not q.unit and q.form != "ordinal" and q.value in range(2, 100)
+    }
+    heads = sorted(counts.values(), key=lambda q: q.span.start)[:NEIGHBOURS]
+    for each in sums:
+        if _APIECE.match(article.text, each.span.end):
+            yield from (call_of("Multiply", quote(each), quote(q)) for q in heads)
 
 
 def _for_each(amounts: list[Quantity], totals: set[Quantity], per: re.Match[str] | None) -> Iterator[Call]:
