@@ -10,7 +10,7 @@ import shutil
 from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
-from serve_load import serving
+from timing.served import serving
 
 ARTICLE = """\
 Passenger numbers on the Port Ansel ferry fell 12% last year, the harbor authority said on Tuesday, as a new \
@@ -31,7 +31,7 @@ def main():
     parser.add_argument("-o", "--output", default=Path(__file__).parents[1] / "docs" / "page.png")
     asked = parser.parse_args()
     chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))))
-    with serving() as port, sync_playwright() as playwright:
+    with serving(Path(__file__).parents[1]) as port, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
         page = browser.new_page(viewport={"width": 1240, "height": 680})
         page.set_default_timeout(180_000)

@@ -1,0 +1,130 @@
+"""Time fill, check and write by every way in, beside the rival and an earlier commit, in one run.
+
+    python benchmarks/speed.py DEV.json [--long STORIES.jsonl] [--before CHECKOUT] [--size quick] [PART ...]
+
+It needs the `bench` extra, Chromium for the page, and Linux. The rival is flan-t5-base in int8 under
+CTranslate2, on the same rows and cores. A rate leaves start-up out. `--long` has full-length articles, with
+`news` and `headline`. `--before` is a checkout whose libraries are installed. The clients share the cores.
+"""
+
+import argparse
+import statistics
+from pathlib import Path
+
+from timing import inputs, local, page, served
+from timing.inputs import JOBS
+from timing.rival import Rival
+
+from numhg.nn.cores import cores
+
+HERE = Path(__file__).parents[1]
+# Rows for each job, and how often a single answer is timed. A quick run takes some five minutes.
+SIZES = {
+    "smoke": ({"fill": 4, "check": 4, "write": 2}, 1),
+    "quick": ({"fill": 160, "check": 96, "write": 32}, 3),
+    "full": ({"fill": 2500, "check": 2000, "write": 400}, 9),
+}
+
+
+class Benchmark:
+    def __init__(self, given):
+        self.counts, self.repeats = SIZES[given.size]
+        self.short, self.long = inputs.read(given.data), given.long and inputs.read(given.long)
+        self.checkouts = {"now": HERE} | ({"before": given.before} if given.before else {})
+        self.answers, self.rates = {}, {}
+
+    def rows(self, job):
+        return self.short[: self.counts[job]]
+
+    def batches(self):
+        """Rows a second, and the median seconds for one row, with the models loaded."""
+        rival, sets = Rival(), {"short": {job: self.rows(job) for job in JOBS}}
+        if self.long:
+            sets["long"] = {job: self.long[: -(-self.counts[job] // 3)] for job in JOBS}
+        tasks = {f"{job} {size}": (job, rows) for size, jobs in sets.items() for job, rows in jobs.items()}
+        found = {name: local.in_python(where, tasks, self.repeats) for name, where in self.checkouts.items()}
+        for task, (job, rows) in tasks.items():
+            theirs, setting = rival.rate(job, rows)
+            cells = {"rows": len(rows), f"rival ({setting})": theirs}
+            for name, results in found.items():
+                rate, lone = results[task]["rate"], results[task]["lone"]
+                cells |= {name: rate, f"{name}/rival": rate / theirs, f"{name}, one row": lone}
+            report(task, cells)
+        report("peak GiB", {name: results["peak"] for name, results in found.items()})
+
+    def command(self):
+        """Rows a second through `numhg JOB FILE`."""
+        for job in JOBS:
+            self.answers[job], self.rates[job] = local.by_command(HERE, job, self.rows(job))
+        report("now", self.rates)
+
+    def start(self):
+        """Seconds from the command's start to its first answer."""
+        for job in JOBS:
+            compare(
+                job, lambda where, job=job: local.first_answer(where, job, self.short[0], self.repeats), self
+            )
+
+    def tables(self):
+        """Seconds for one headline on a table of 2,000 numbers, and on 50 articles joined."""
+        texts = {"table": inputs.table(2000), "50 articles": inputs.joined(self.short[:50])}
+        tasks = {f"{job} {name}": (job, [row]) for name, row in texts.items() for job in JOBS}
+        found = {where: local.in_python(where, tasks, 0) for where in self.checkouts.values()}
+        for task in tasks:
+            compare(task, lambda where, task=task: 1 / found[where][task]["rate"], self)
+
+    def http(self):
+        """Sixteen clients, each asking for one row after another; and median seconds for one request."""
+        if not self.rates:
+            self.command()
+        with served.serving(HERE) as port:
+            for job in JOBS:
+                rows, idle = self.rows(job), served.latency(port, job, self.short[-self.repeats - 1 :])
+                rate, answers = served.under_load(port, job, rows * 2)
+                unlike = sum(a != b for a, b in zip(answers, self.answers[job] * 2, strict=True))
+                share = {"of the command's rate": rate / self.rates[job], "unlike its answers": unlike}
+                report(job, {"a second": rate, **share, "idle": idle})
+        for name, (route, body) in inputs.heavy(self.short).items():
+            with served.serving(HERE) as port:  # heavy work that is in hand cannot be called off
+                idle, beside = served.beside(port, route, body, self.short[: 3 * self.repeats])
+                report(f"a check beside {name}", {"idle": idle, "beside it": beside})
+
+    def page(self):
+        """Seconds from the last key to the answer, with the page's pause; and a sheet's rows a second."""
+        with served.serving(HERE) as port:
+            times, rate = page.timed(port, self.short[: self.repeats + 1], self.rows("check"))
+        report(
+            "now", {job: statistics.median(seconds[1:]) for job, seconds in times.items()} | {"sheet": rate}
+        )
+
+
+def compare(label, measure, benchmark):
+    cells = {name: measure(where) for name, where in benchmark.checkouts.items()}
+    report(label, cells | ({"now/before": cells["now"] / cells["before"]} if "before" in cells else {}))
+
+
+def report(label, cells):
+    shown = (
+        f"{name} {value:.3g}" if isinstance(value, float) else f"{name} {value}"
+        for name, value in cells.items()
+    )
+    print(f"  {label}: {'; '.join(shown)}", flush=True)
+
+
+PARTS = ("batches", "command", "start", "tables", "http", "page")
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("data", type=Path, help="rows with news, masked headline and ans")
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; the default is all")
+    parser.add_argument("--long", type=Path)
+    parser.add_argument("--before", type=Path)
+    parser.add_argument("--size", choices=SIZES, default="full")
+    given = parser.parse_intermixed_args()
+    benchmark = Benchmark(given)
+    print(f"{cores()} cores, size {given.size}")
+    for part in given.parts or PARTS:
+        print(f"{part}: {getattr(benchmark, part).__doc__}", flush=True)
+        getattr(benchmark, part)()
