@@ -21,10 +21,8 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy --strict src
 	$(BIN)/lint-imports --no-cache --no-logo
 
-# torch goes in first, at the version that the documented figures were measured with.
 $(VENV)/.base: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install -q torch==2.13.0
 	$(BIN)/pip install -q -e .
 	touch $@
 
@@ -32,6 +30,8 @@ $(VENV)/.serve: $(VENV)/.base
 	$(BIN)/pip install -q -e ".[serve]"
 	touch $@
 
+# torch goes in first, at the version that the graphs were exported and the models trained with.
 $(VENV)/.dev: $(VENV)/.base
+	$(BIN)/pip install -q torch==2.13.0
 	$(BIN)/pip install -q -e ".[dev]"
 	touch $@

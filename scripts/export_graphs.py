@@ -11,8 +11,9 @@ from numhg.nn.runtime import GRAPHS
 from numhg.nn.store import read_model
 from numhg.ranker import RANKER
 from numhg.verifier import VERIFIER
+from numhg.writer import WRITER
 
-for kind in (VERIFIER, RANKER):
+for kind in (VERIFIER, RANKER, WRITER):
     store = import_module(f"numhg.{kind.name}.store")
     settings, _ = read_model(kind.built_in, kind.name, store.Settings, ())
     for graph in store.graphs(base_folder(settings.base, settings.revision), settings):

@@ -94,15 +94,16 @@ def test_the_versions_least_lately_used_are_dropped(cache):
     assert sorted(folder.name for folder in (cache / "name").glob("[!.]*")) == ["a", "c", "d"]
 
 
-def test_filling_and_checking_import_no_pytorch_and_report_to_nobody():
+def test_the_jobs_import_no_pytorch_and_report_to_nobody():
     code = (
         "import os, sys, numhg; news = 'A fire killed 12 people and hurt 30.'; "
         "print(numhg.fill(news, 'Fire Kills ____').ans, numhg.check(news, 'Fire Kills 12').ok, "
+        "'12' in numhg.write(news, number=12).headline, "
         "os.environ['ORT_DISABLE_TELEMETRY'], *{'torch', 'transformers'} & set(sys.modules))"
     )
     environment = os.environ | {"ORT_DISABLE_TELEMETRY": "yes"}
     done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True)
-    assert done.stdout.split() == ["12", "True", "1"]
+    assert done.stdout.split() == ["12", "True", "True", "1"]
 
 
 def test_every_float_of_one_byte_is_read_as_pytorch_reads_it(tmp_path):

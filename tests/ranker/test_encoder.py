@@ -3,8 +3,8 @@ import torch
 from transformers import RobertaForMaskedLM
 
 from numhg.nn.chances import softmax
-from numhg.nn.linear import merging, plain_linear
-from numhg.nn.store import part, read_model
+from numhg.nn.linear import plain_linear
+from numhg.nn.store import part
 from numhg.quantities import read_article, read_blank
 from numhg.ranker import RANKER
 from numhg.ranker.arrays import Case, encode
@@ -12,9 +12,10 @@ from numhg.ranker.encoder import Encoder
 from numhg.ranker.excerpt import Excerpter, Tokens
 from numhg.ranker.features import describe
 from numhg.ranker.judge import Head, Judge
-from numhg.ranker.model import Settings, screen_scores
+from numhg.ranker.model import screen_scores
 from numhg.ranker.question import Question
 from numhg.ranker.screen import Screen
+from support.merged import merging, weights_of
 
 
 def test_the_encoder_computes_what_transformers_does(tiny_roberta):
@@ -28,8 +29,8 @@ def test_the_encoder_computes_what_transformers_does(tiny_roberta):
 
 def test_the_built_in_graphs_compute_what_pytorch_does():
     """If not, a network's code has changed: run scripts/export_graphs.py."""
-    settings, weights = read_model(RANKER.built_in, "ranker", Settings)
-    weights, ranker = {name: torch.tensor(w) for name, w in weights.items()}, RANKER.load(RANKER.built_in)
+    weights, ranker = weights_of(RANKER), RANKER.load(RANKER.built_in)
+    settings = ranker.settings
     screen = Screen(len(settings.labels) + 1, settings.format).eval()
     screen.load_state_dict(part(weights, "screen.0."))
     encoder = Encoder(ranker.judge.graph.base, settings.narrow_at, merging(weights))

@@ -7,6 +7,7 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from numhg.llm.language_model import read_prompt_form
@@ -71,4 +72,4 @@ def test_a_writer_loads_with_its_adapter_and_choosers(tiny_t5, tmp_path, monkeyp
     monkeypatch.chdir(tmp_path)
     shutil.copytree(tiny_t5, tmp_path / "t5")
     writer = WRITER.load(STORED / "writer")
-    assert (len(writer.choosers), writer.encoder.width) == (1, 48)
+    assert (len(writer.choosers), writer.encoder(np.array([5, 1]))[0].shape) == (1, (2, 48))

@@ -5,13 +5,13 @@ from transformers import DebertaV2ForSequenceClassification
 
 from numhg import InputError
 from numhg.nn.base import eager
-from numhg.nn.linear import merging, plain_linear
-from numhg.nn.store import part, read_model
+from numhg.nn.linear import plain_linear
+from numhg.nn.store import part
 from numhg.verifier import VERIFIER
 from numhg.verifier.inputs import Statement
 from numhg.verifier.network import Network
 from numhg.verifier.reader import MAX_TOKENS, Reader
-from numhg.verifier.store import Settings
+from support.merged import merging, weights_of
 
 
 def plain(name, weight, bias):
@@ -30,11 +30,7 @@ def test_untrained_it_gives_transformers_own_result_padded_or_not(tiny_deberta, 
 
 def test_the_built_in_graph_computes_what_pytorch_does():
     """If not, the network's code has changed: run scripts/export_graphs.py."""
-    verifier, (_, weights) = (
-        VERIFIER.load(VERIFIER.built_in),
-        read_model(VERIFIER.built_in, "verifier", Settings),
-    )
-    weights = {name: torch.tensor(array) for name, array in weights.items()}
+    verifier, weights = VERIFIER.load(VERIFIER.built_in), weights_of(VERIFIER)
     network = Network(verifier.network.graph.base, merging(weights))
     network.heads.load_state_dict(part(weights, "heads."))
     for premise in ("Sales fell 5% in May.", "It rained. " * 90 + "Sales rose 5% in May."):

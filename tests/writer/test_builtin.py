@@ -6,12 +6,12 @@ Either undo the change, or train the writer again, raise its format, and put the
 import hashlib
 import json
 
-import torch
+import numpy as np
 
 from numhg.nn.hub import base_folder
 from numhg.quantities import read_article
 from numhg.writer import WRITER
-from numhg.writer.chooser import Choice
+from numhg.writer.choice import Choice
 from numhg.writer.opening import OpeningCutter
 from numhg.writer.prefix import prefix
 
@@ -27,7 +27,7 @@ def test_the_writer_is_given_what_it_was_trained_on():
         article
     )
     figures = opening.figures(article)
-    values = Choice.of(figures, article, opening, torch.zeros(len(opening.ids), 1)).values
+    values = Choice.of(figures, article, opening, np.zeros((len(opening.ids), 1))).values
     prefixes = [prefix(figure, article, short) for figure in [None, *figures] for short in ("", " briefly")]
-    given = [opening.ids, prefixes, (values * 1000).round().long().tolist()]
+    given = [opening.ids, prefixes, (values * 1000).round().astype(int).tolist()]
     assert hashlib.sha256(json.dumps(given).encode()).hexdigest()[:16] == "f83ff54e7eaad735"

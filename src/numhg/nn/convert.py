@@ -91,7 +91,8 @@ def _fill_linears(
             matrix += ours[f"up.{name}"] @ ours[f"down.{name}"]
         biases = [bias for part in parts if (bias := weight(f"{part}.bias")) is not None]
         arrays = _in_integers(name, matrix, ours[f"outliers.{name}"]) if integers else {name: matrix}
-        arrays[f"{name}.bias"] = np.concatenate(biases or [np.zeros(len(matrix))], dtype=np.float32)
+        # The runtime drops the addition of a lone zero.
+        arrays[f"{name}.bias"] = np.concatenate(biases or [np.zeros(1)], dtype=np.float32)
         del node.attribute[:]
         node.input.extend(_add(model.graph, *entry) for entry in arrays.items())
 

@@ -35,7 +35,7 @@ def exported(function: Callable[..., Any], examples: Sequence[Example], owner: n
             call,
             ([tensor for tensor, _ in examples],),
             dynamic_shapes=(varying,),
-            opset_version=21,
+            opset_version=23,
             optimize=False,
             verbose=False,
         )

@@ -4,47 +4,42 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-import torch
-from torch import Tensor
+import numpy as np
 
 from numhg.derive.figures import Figure
-from numhg.iteration import chunks
+from numhg.nn import Array, Network
+from numhg.nn.chances import softmax
 from numhg.quantities import Article
 from numhg.quantities.lexicon import flat
 from numhg.writer import search
-from numhg.writer.chooser import Choice, Chooser
+from numhg.writer.choice import Choice
 from numhg.writer.opening import Opening, OpeningCutter
 from numhg.writer.order import Order
 from numhg.writer.prefix import BREVITIES, NO_FIGURE, in_title_case, prefix
-from numhg.writer.t5 import Memory, TextDecoder, TextEncoder
 
-_ENCODED_AT_ONCE = 2
 _SPARE_CHARS = 4  # a limit this far above a brevity's still asks for it
 
-Known = dict[tuple[int, ...], tuple[Tensor, Memory]]  # by an opening's tokens
+Known = dict[tuple[int, ...], tuple[Array, search.Memory]]  # by an opening's tokens
 
 
 class WriterModel:
     def __init__(
-        self, cutter: OpeningCutter, encoder: TextEncoder, decoder: TextDecoder, choosers: list[Chooser]
+        self, cutter: OpeningCutter, encoder: Network, decoder: Network, choosers: list[Network]
     ) -> None:
         self.cutter, self.encoder, self.decoder, self.choosers = cutter, encoder, decoder, choosers
         self.pieces = cutter.pieces()
 
-    @torch.inference_mode()
     def read(self, openings: Iterable[Opening], known: Known) -> None:
         """Encode those that are not `known` yet."""
-        for some in chunks(dict.fromkeys(o.ids for o in openings if o.ids not in known), _ENCODED_AT_ONCE):
-            states = self.encoder(some)
-            known |= zip(some, zip(states, self.decoder.remember(states), strict=True), strict=True)
+        for ids in (opening.ids for opening in openings if opening.ids not in known):
+            states, *memory = self.encoder(np.array(ids))
+            known[ids] = states, memory
 
-    @torch.inference_mode()
     def numberless(self, openings: Sequence[Opening], known: Known) -> list[float]:
         """The chance that each opening's editor would put no number in its headline."""
         memories = [known[opening.ids][1] for opening in openings]
         return search.chances_of_first(self.decoder, memories, self.cutter.ids(NO_FIGURE)[0])
 
-    @torch.inference_mode()
     def rank(
         self, article: Article, opening: Opening, figures: Sequence[Figure], known: Known
     ) -> list[tuple[Figure, float]]:
@@ -52,14 +47,13 @@ class WriterModel:
         if not figures:
             return []
         choice = Choice.of(figures, article, opening, known[opening.ids][0])
-        chances = torch.cat([chooser([choice]) for chooser in self.choosers]).mean(0).softmax(0)
+        chances = softmax(np.mean([chooser(choice.values, choice.states)[0] for chooser in self.choosers], 0))
         alike = defaultdict(list)
-        for i in chances.argsort(descending=True, stable=True).tolist():
+        for i in np.argsort(-chances, kind="stable").tolist():
             alike[figures[i].answer].append(i)
         ranked = [(figures[group[0]], float(chances[group].sum())) for group in alike.values()]
         return sorted(ranked, key=lambda pair: -pair[1])
 
-    @torch.inference_mode()
     def write(self, orders: Sequence[Order], known: Known) -> list[list[tuple[str, float]]]:
         """For each order, drafts with their log-probabilities."""
         self.read((order.opening for order in orders), known)

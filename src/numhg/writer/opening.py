@@ -14,8 +14,8 @@ from numhg.derive.figures import Figure, figures_of
 from numhg.derive.plain import in_plain_words
 from numhg.derive.tree import is_arithmetic
 from numhg.quantities import Article, Span
-from numhg.writer.t5 import END
 
+START, END = 0, 1  # T5's tokens
 _ASKING, _BACKGROUND = "Write a title for this news:", "Background:"
 _MOST_CHARS_PER_TOKEN = 24
 _LATER_SHARE = 0.4  # of the tokens, the most that a passage from further down may take

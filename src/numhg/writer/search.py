@@ -3,11 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-import torch
+import numpy as np
 
-from numhg.writer.t5 import END, MAX_WRITTEN, START, Memory, TextDecoder
+from numhg.iteration import chunks
+from numhg.nn import Array, Network
+from numhg.writer.opening import END, START
 
-_TRIED = 24  # of each draft's likeliest next tokens
+Memory = Sequence[Array]  # an encoded article: the keys and values that each layer of the decoder attends to
+
+MAX_WRITTEN = 48  # tokens
+AT_ONCE = 8  # searches that share a step of the decoder
+TRIED = 24  # of each draft's likeliest next tokens
 # How far, in log-probability, a draft may fall behind the best open one, and behind the best finished one.
 _HOPELESS, _BEHIND = 5.0, 3.0
 _ABRUPT = -1.6  # an end with a lower log-probability than this cuts a headline short
@@ -64,7 +70,7 @@ class Search:
                 break
             if token == END and score - parent.score < _ABRUPT:
                 continue
-            piece = "" if token == END else pieces[token]
+            piece = "" if token == END or token >= len(pieces) else pieces[token]
             draft = Draft((parent.text + piece).lstrip(), score, token, row)
             if (piece or token == END) and self.allows(draft.text, token == END):
                 (self.finished if token == END else self.open).append(draft)
@@ -73,32 +79,42 @@ class Search:
             self.open = [draft for draft in self.open if draft.score > floor]
 
 
-def chances_of_first(decoder: TextDecoder, memories: list[Memory], token: int) -> list[float]:
+def chances_of_first(decoder: Network, memories: Sequence[Memory], token: int) -> list[float]:
     """For each memory, the chance that the decoder, left to itself, begins with this token."""
-    if not memories:
-        return []
-    past = [layer.expand(-1, len(memories), -1, -1, -1) for layer in decoder.no_past()]
-    logits, _ = decoder.step([START] * len(memories), past, [1] * len(memories), memories)
-    return list(logits.softmax(1)[:, token].tolist())
+    found: list[float] = []
+    for some in chunks(memories, AT_ONCE):
+        chances, *_ = _step(decoder, [([Draft()], memory) for memory in some], _no_past(some[0]))
+        found += np.exp(chances[: len(some), token]).tolist()
+    return found
 
 
-def run(decoder: TextDecoder, searches: Sequence[Search], pieces: Sequence[str]) -> None:
+def run(decoder: Network, searches: Sequence[Search], pieces: Sequence[str]) -> None:
     """`pieces` has each token's text, which is empty for one that may not be written."""
-    past = decoder.no_past()
-    for step in range(MAX_WRITTEN):
-        if not (searches := [search for search in searches if search.open]):
-            return
-        drafts = [draft for search in searches for draft in search.open]
-        rows = torch.tensor([draft.row for draft in drafts], device=past[0].device)
-        logits, past = decoder.step(
-            [draft.token for draft in drafts],
-            [layer.index_select(1, rows) for layer in past],
-            [len(search.open) for search in searches],
-            [search.memory for search in searches],
-        )
-        scores, tokens = (t.tolist() for t in logits[:, : len(pieces)].log_softmax(1).topk(_TRIED))
-        first_row = 0
-        for search in searches:
-            taken = len(search.open)
-            search.advance(step, first_row, scores, tokens, pieces)
-            first_row += taken
+    for some in chunks(searches, AT_ONCE):
+        past = _no_past(some[0].memory)
+        for step in range(MAX_WRITTEN):
+            if not (some := [search for search in some if search.open]):
+                break
+            _, best, ids, *past = _step(decoder, [(search.open, search.memory) for search in some], past)
+            scores, tokens, first_row = best.tolist(), ids.tolist(), 0
+            for search in some:
+                taken = len(search.open)
+                search.advance(step, first_row, scores, tokens, pieces)
+                first_row += taken
+
+
+def _no_past(memory: Memory) -> list[Array]:
+    heads, _, width = memory[1].shape
+    return [np.zeros((1, heads, 0, width), np.float32)] * len(memory)
+
+
+def _step(decoder: Network, articles: list[tuple[list[Draft], Memory]], past: list[Array]) -> list[Array]:
+    # A single row is added up in another order. That last bit, once rounded to an integer in the next
+    # layer, could make a headline depend on its batch.
+    if sum(len(drafts) for drafts, _ in articles) == 1:
+        articles = articles * 2
+    every, given = list[Draft](), list[Array]()
+    for drafts, memory in articles + [([], articles[0][1])] * (AT_ONCE - len(articles)):
+        given += [np.arange(len(every), len(every) + len(drafts)), *memory]
+        every += drafts
+    return decoder(np.array([d.token for d in every]), np.array([d.row for d in every]), *past, *given)

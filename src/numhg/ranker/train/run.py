@@ -24,7 +24,7 @@ from numhg.nn import Array
 from numhg.nn.base import eager
 from numhg.nn.device import device
 from numhg.nn.hub import base_folder
-from numhg.nn.linear import Adapted, fastest, observing
+from numhg.nn.linear import Adapted, frozen, observing
 from numhg.nn.store import part, read_model, write_tensors
 from numhg.ranker import RANKER
 from numhg.ranker.arrays import Case, Encoded, encode
@@ -232,7 +232,7 @@ def _adapted_judge(
 
     def adapted(name: str, weight: Tensor, bias: Tensor) -> nn.Module:
         trained = int(name.partition(".")[0]) >= recipe.judge.adapt_from
-        layer = fastest(weight, bias, outliers[name], backward=trained)
+        layer = frozen(weight, bias)
         return Adapted(layer, weight.shape, recipe.judge.rank) if trained else layer
 
     Encoder(base, recipe.judge.narrow_at, observing(outliers))([case.excerpt.tokens for case in sample])

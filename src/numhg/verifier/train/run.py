@@ -18,7 +18,7 @@ from numhg.io.atomic import only_writer
 from numhg.iteration import chunks
 from numhg.nn.device import device, has_fast_bf16
 from numhg.nn.hub import base_folder
-from numhg.nn.linear import Adapted, fastest, observing, plain_linear
+from numhg.nn.linear import Adapted, observing, plain_linear
 from numhg.nn.store import part
 from numhg.training.fitting import fit
 from numhg.training.runs import Run, occupied
@@ -117,10 +117,11 @@ def _adapted(plan: VerifierTraining, base: Path, sample: list[Tokens]) -> tuple[
 
     def adapted(name: str, weight: Tensor, bias: Tensor) -> nn.Module:
         trained = int(name.partition(".")[0]) >= plan.adapt_from
-        if has_fast_bf16():
-            layer: nn.Module = plain_linear(weight.bfloat16(), bias.bfloat16())
-        else:
-            layer = fastest(weight, bias, outliers[name], backward=trained)
+        layer = (
+            plain_linear(weight.bfloat16(), bias.bfloat16())
+            if has_fast_bf16()
+            else plain_linear(weight, bias)
+        )
         return Adapted(layer, weight.shape, plan.rank) if trained else layer
 
     with _arithmetic():

@@ -9,11 +9,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from numhg.iteration import chunks
-from numhg.nn.device import has_fast_bf16
-from numhg.nn.linear import Adapted, fastest, observing, plain_linear, stored
+from numhg.nn.linear import Adapted, frozen, observing, stored
 from numhg.training.fitting import fit
 from numhg.training.starting import go_on_from
-from numhg.writer.t5 import END, MAX_WRITTEN, TextDecoder
+from numhg.writer.opening import END
+from numhg.writer.search import MAX_WRITTEN
+from numhg.writer.t5 import TextDecoder
 from numhg.writer.train.encodings import EncodingCache
 from numhg.writer.train.recipe import AdapterTraining
 from numhg.writer.train.targets import Target
@@ -21,17 +22,6 @@ from numhg.writer.train.targets import Target
 log = logging.getLogger(__name__)
 
 _PACE, _UNLEARNED = 5, -100
-
-
-class _Halved(nn.Module):
-    """A frozen layer in bf16, among layers in fp32."""
-
-    def __init__(self, weight: Tensor, bias: Tensor) -> None:
-        super().__init__()
-        self.layer = plain_linear(weight.bfloat16(), bias.bfloat16())
-
-    def forward(self, x: Tensor) -> Tensor:
-        return torch.as_tensor(self.layer(x.bfloat16())).float()
 
 
 def train_adapter(
@@ -46,11 +36,12 @@ def train_adapter(
     outliers: dict[str, Tensor] = {}
 
     def adapted(name: str, weight: Tensor, bias: Tensor) -> nn.Module:
-        if name == "predict":  # in eight bits, its gradient would lose every unlikely word
-            return _Halved(weight, bias) if has_fast_bf16() else plain_linear(weight, bias)
-        frozen = fastest(weight, bias, outliers[name], backward=not name.endswith("recall"))
+        if name == "predict":
+            return frozen(weight, bias)
         # T5's queries have weights a tenth the size of the rest. Each output changes in step with its own.
-        return Adapted(frozen, weight.shape, recipe.rank, _PACE * weight.square().mean(1).sqrt())
+        return Adapted(
+            frozen(weight, bias), weight.shape, recipe.rank, _PACE * weight.square().mean(1).sqrt()
+        )
 
     _loss(TextDecoder(states.base, observing(outliers)), states, train[:16])
     decoder = TextDecoder(states.base, adapted)
@@ -75,11 +66,13 @@ def train_adapter(
 
 
 def _loss(decoder: TextDecoder, states: EncodingCache, rows: Sequence[Target]) -> Tensor:
-    device, texts = decoder.words.device, [[*row.ids, END][:MAX_WRITTEN] for row in rows]
-    logits = decoder(texts, decoder.remember([states[row.opening].to(device) for row in rows]))
+    texts = [[*row.ids, END][:MAX_WRITTEN] for row in rows]
+    logits = decoder(texts, [states[row.opening] for row in rows])
     wanted = [
         token if i >= row.given else _UNLEARNED
         for row, text in zip(rows, texts, strict=True)
         for i, token in enumerate(text)
     ]
-    return functional.cross_entropy(logits, torch.tensor(wanted, device=device), ignore_index=_UNLEARNED)
+    return functional.cross_entropy(
+        logits, torch.tensor(wanted, device=logits.device), ignore_index=_UNLEARNED
+    )

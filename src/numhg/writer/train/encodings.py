@@ -9,9 +9,8 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from numhg.iteration import chunks
 from numhg.nn.device import device
-from numhg.nn.linear import merging, observing, stored
+from numhg.nn.linear import frozen, observing, stored
 from numhg.nn.store import write_tensors
 from numhg.writer.opening import Opening
 from numhg.writer.t5 import TextEncoder
@@ -19,14 +18,13 @@ from numhg.writer.t5 import TextEncoder
 log = logging.getLogger(__name__)
 
 _SAMPLE = 16
-_AT_ONCE = 2
 
 
 class EncodingCache:
     """An opening takes about 300 kB in `folder`. What an interrupted run has read there is not read again."""
 
-    def __init__(self, folder: Path, base: Path, max_tokens: int) -> None:
-        self.folder, self.base, self.max_tokens = folder, base, max_tokens
+    def __init__(self, folder: Path, base: Path) -> None:
+        self.folder, self.base = folder, base
 
     def __getitem__(self, opening: Opening) -> Tensor:
         return load_file(self._path(opening))["states"].float()
@@ -43,22 +41,20 @@ class EncodingCache:
             write_tensors(self.folder / "outliers", kept)
         elif not (self.folder / "outliers").exists():
             outliers: dict[str, Tensor] = {}
-            TextEncoder(self.base, self.max_tokens, observing(outliers))(
-                [opening.ids for opening in openings[:_SAMPLE]]
-            )
+            observed = TextEncoder(self.base, observing(outliers))
+            for opening in openings[:_SAMPLE]:
+                observed(torch.tensor(opening.ids))
             write_tensors(self.folder / "outliers", stored(nn.Module(), outliers))
         unread = list(
             {path: opening for opening in openings if not (path := self._path(opening)).exists()}.values()
         )
         if not unread:
             return
-        encoder = TextEncoder(self.base, self.max_tokens, merging(self.outliers))
-        encoder.to(device())
-        for done, some in enumerate(chunks(unread, _AT_ONCE)):
-            if done % 250 == 0:
-                log.info("reading article %s of %s", f"{done * _AT_ONCE + 1:,}", f"{len(unread):,}")
-            for opening, states in zip(some, encoder([opening.ids for opening in some]), strict=True):
-                write_tensors(self._path(opening), {"states": states.cpu().half()})
+        encoder = TextEncoder(self.base, lambda _, weight, bias: frozen(weight, bias)).to(device())
+        for done, opening in enumerate(unread):
+            if done % 500 == 0:
+                log.info("reading article %s of %s", f"{done + 1:,}", f"{len(unread):,}")
+            write_tensors(self._path(opening), {"states": encoder(torch.tensor(opening.ids)).cpu().half()})
 
     def _path(self, opening: Opening) -> Path:
         return self.folder / hashlib.sha256(repr(opening.ids).encode()).hexdigest()[:24]

@@ -21,7 +21,8 @@ from numhg.nn.store import write_tensors
 from numhg.training.fitting import fit
 from numhg.training.runs import Run, occupied
 from numhg.training.starting import starting_weights
-from numhg.writer.chooser import Choice, Chooser
+from numhg.writer.choice import Choice
+from numhg.writer.chooser import Chooser
 from numhg.writer.opening import OpeningCutter
 from numhg.writer.store import Settings, save
 from numhg.writer.train.adapter import train_adapter
@@ -86,7 +87,7 @@ def train_writer(
 
     with only_writer(output / "run"):
         run.save(output)
-        states = EncodingCache(work / _key(model), base, model.max_tokens)
+        states = EncodingCache(work / _key(model), base)
         chosen = [] if start else [row.opening for row in train + validation]
         states.read([*chosen, *(target.opening for target in learned + unseen)], earlier_weights)
         adapter = work / _key(recipe.seed, model, recipe.data, recipe.adapter, run.data)
@@ -126,7 +127,7 @@ def _graded(row: Headlined, states: EncodingCache) -> tuple[Choice, Tensor]:
     right = [same_answer(figure.answer, row.figure.answer) for figure in row.figures]
     same = [figure == row.figure for figure in row.figures]
     flags = torch.tensor([right, same if any(same) else right])
-    return Choice.of(row.figures, row.article, row.opening, states[row.opening]), flags
+    return Choice.of(row.figures, row.article, row.opening, states[row.opening].numpy()), flags
 
 
 def _train_choosers(
