@@ -64,5 +64,7 @@ TrustRemoteCode = Annotated[
 ]
 Device = Annotated[
     str | None,
-    Option(callback=choose_device, help="auto, cpu, cuda or cuda:N. The default is a GPU if there is one."),
+    Option(
+        callback=choose_device, help="auto, cpu, cuda or cuda:N. By default, language models take any GPU."
+    ),
 ]
