@@ -42,7 +42,10 @@ class Benchmark:
         if self.long:
             sets["long"] = {job: self.long[: -(-self.counts[job] // 3)] for job in JOBS}
         tasks = {f"{job} {size}": (job, rows) for size, jobs in sets.items() for job, rows in jobs.items()}
-        found = {name: local.in_python(where, tasks, self.repeats) for name, where in self.checkouts.items()}
+        found = {
+            name: local.in_python(where, tasks, 2 * self.repeats - 1)
+            for name, where in self.checkouts.items()
+        }
         for task, (job, rows) in tasks.items():
             theirs, setting = rival.rate(job, rows)
             cells = {"rows": len(rows), f"rival ({setting})": theirs}

@@ -26,7 +26,8 @@ def test_a_killed_run_loses_and_repeats_no_row(numhg, tmp_path, job, count):
     write_jsonl(tmp_path / "in.jsonl", rows)
     (tmp_path / "out.jsonl").write_text("an earlier result")
     journal, arguments = tmp_path / ".out.jsonl.journal", [job, "in.jsonl", "-o", "out.jsonl"]
-    with subprocess.Popen([*COMMAND, *arguments]) as process:
+    two_cores = os.environ | {"OMP_NUM_THREADS": "2"}  # more would finish all the rows at once
+    with subprocess.Popen([*COMMAND, *arguments], env=two_cores) as process:
         while process.poll() is None and not (
             journal.exists() and journal.read_bytes().count(b"\n") >= count // 3
         ):

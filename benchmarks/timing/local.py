@@ -29,19 +29,18 @@ def in_python(checkout, tasks, lone_rows):
 
 
 def by_command(checkout, job, rows):
-    """The gist of each answer, and the rate. The rows come twice, and the first round counts as start-up."""
-    records, seconds = _run(checkout, job, rows * 2)
-    return [gist(record) for record in records[: len(rows)]], len(rows) / (
-        seconds[-1] - seconds[len(rows) - 1]
-    )
+    """The gist of each answer, and the rate on the rows twice over. A run on a few others is the start-up."""
+    few = rows[-16:]
+    (_, start_up), (records, seconds) = _run(checkout, job, few), _run(checkout, job, few + rows * 2)
+    return [gist(record) for record in records[-len(rows) :]], 2 * len(rows) / (seconds - start_up)
 
 
 def first_answer(checkout, job, row, repeats):
-    return statistics.median(_run(checkout, job, [row])[1][0] for _ in range(repeats))
+    return statistics.median(_run(checkout, job, [row])[1] for _ in range(repeats))
 
 
 def _run(checkout, job, rows):
-    """The records, and the seconds until each."""
+    """The records, and the seconds until the last of them."""
     with _file(asked(job, row) for row in rows) as source:
         command, begun = (
             ["-m", "numhg", job, source, *["--alternatives", "0"] * (job == "write")],
@@ -51,7 +50,7 @@ def _run(checkout, job, rows):
             timed = [(json.loads(line), time.perf_counter() - begun) for line in process.stdout]
     if len(timed) != len(rows):
         raise SystemExit(f"numhg {job} in {checkout} answered {len(timed)} of {len(rows)} rows")
-    return tuple(zip(*timed, strict=True))
+    return [record for record, _ in timed], timed[-1][1]
 
 
 @contextmanager

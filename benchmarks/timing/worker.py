@@ -1,10 +1,11 @@
 """Time the Python functions of whichever numhg is on the path, on the tasks in standard input."""
 
 import json
-import resource
+import re
 import statistics
 import sys
 import time
+from pathlib import Path
 
 import numhg
 
@@ -18,7 +19,7 @@ NEWS = "A bus overturned, killing 11 people. Another 23 were hurt, and {} are mi
 
 def seconds(job, rows):
     started = time.perf_counter()
-    failed = [result for result in JOBS[job](rows) if isinstance(result, Exception)]
+    failed = [result for result in JOBS[job]([(*row, None) for row in rows]) if isinstance(result, Exception)]
     if failed:
         print(f"{job}: {len(failed)} of {len(rows)} rows failed: {failed[0]}", file=sys.stderr)
     return time.perf_counter() - started
@@ -40,4 +41,7 @@ if __name__ == "__main__":
         found[name] = {"rate": len(rows) / seconds(job, rows)}
         if lone_rows:
             found[name]["lone"] = statistics.median(seconds(job, [row]) for row in rows[:lone_rows])
-    print(json.dumps(found | {"peak": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20}))
+    peak = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[
+        1
+    ]  # rusage has the parent's too
+    print(json.dumps(found | {"peak": int(peak) / 2**20}))

@@ -88,6 +88,12 @@ def test_after_a_kill_just_one_of_two_processes_makes_the_file(cache):
     assert sorted(process.communicate()[0].split() for process in both) == [["making", "whole"], ["whole"]]
 
 
+def test_a_cache_that_cannot_be_written_is_named(cache):
+    cache.write_text("a file in its way")
+    with pytest.raises(NumhgError, match=r"in the cache at .*networks.*: Not a directory"):
+        kept("name", "key", lambda path: path.touch())
+
+
 def test_the_versions_least_lately_used_are_dropped(cache):
     for time, key in enumerate("abcad"):
         os.utime(kept("name", key, lambda path: path.touch()).parent, (time, time))

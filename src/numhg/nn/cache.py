@@ -8,6 +8,9 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from numhg.errors import NumhgError
+from numhg.quantities.lexicon import flat
+
 _VERSIONS = 3  # of one name
 
 
@@ -18,10 +21,16 @@ def kept(name: str, key: str, make: Callable[[Path], object]) -> Path:
     if not path.exists():
         from filelock import FileLock
 
-        versions.mkdir(parents=True, exist_ok=True)
-        with FileLock(versions / ".lock"):
-            if not path.exists():
-                _make(path, make)
+        try:
+            versions.mkdir(parents=True, exist_ok=True)
+            with FileLock(versions / ".lock"):
+                if not path.exists():
+                    _make(path, make)
+        except NumhgError:
+            raise
+        except Exception as error:  # a full disk comes as the runtime's own error
+            cause = getattr(error, "strerror", None) or flat(f"{type(error).__name__}: {error}")[:240]
+            raise NumhgError(f"cannot prepare a network in the cache at {versions}: {cause}") from error
     with suppress(OSError):  # a cache that is filled may be read-only
         os.utime(path.parent)
     return path
