@@ -19,6 +19,7 @@ from numhg.nn.cores import cores
 
 HERE = Path(__file__).parents[1]
 # Rows for each job, and how often a single answer is timed. A quick run takes some five minutes.
+# A smoke run only shows that every part works: its figures mean nothing.
 SIZES = {
     "smoke": ({"fill": 4, "check": 4, "write": 2}, 1),
     "quick": ({"fill": 160, "check": 96, "write": 32}, 3),
