@@ -205,3 +205,7 @@ def test_a_score_is_not_made_from_two_scores():
     own = [Finding("supported", "", None, (article.quantities[i].span,)) for i in (0, 3)]
     findings = together(headline, article, list(zip(read_claims(headline), own, strict=True)))
     assert edited(headline, findings[1][1].edits) == "Leeds Win 24-18"
+
+
+def test_a_hedged_count_of_the_injured_is_no_part_of_the_dead(checked):
+    assert checked("The blast claimed *40 lives and wounded more than 90.", "Blast Kills 40").ok

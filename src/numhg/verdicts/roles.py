@@ -12,9 +12,9 @@ _ROLES = {
 }
 _ANY = "|".join(f"(?P<{role}>{words})" for role, words in _ROLES.items())
 _EITHER = rf"(?:{_ROLES['dead']})(?: or | and |, |/)(?:{_ROLES['injured']})"
-_BOTH_AFTER = re.compile(rf"(?: people)?(?: were)? (?:casualties|{_EITHER}\b(?! \S*\d))", re.I)
-_BOTH_BEFORE = re.compile(rf"\b{_EITHER} (?:at least |over |more than )?$", re.I)
 _HEDGE = r"(?:(?:at least|more than|over|nearly|about|some|up to|another|an estimated) )?"
+_BOTH_AFTER = re.compile(rf"(?: people)?(?: were)? (?:casualties|{_EITHER}\b(?! {_HEDGE}\S*\d))", re.I)
+_BOTH_BEFORE = re.compile(rf"\b{_EITHER} (?:at least |over |more than )?$", re.I)
 _BEFORE = re.compile(rf"(?<!\d )\b(?:{_ANY})(?: of| (?:\w+ ){{1,2}}?(?:to|at))? {_HEDGE}$", re.I)
 # "5 gunmen killed 12" and "2 and injured 9" say nothing of the first number.
 _AFTER = re.compile(
