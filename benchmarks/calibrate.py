@@ -11,14 +11,14 @@ import sys
 from pathlib import Path
 
 import numpy as np
-import torch
+from scipy.optimize import minimize
 
 from numhg.io.columns import Columns
 from numhg.io.tables import read_rows
 from numhg.jobs.base import dated_article
 from numhg.jobs.check import Checker, Proposal
 from numhg.verdicts.finding import FLAGGED
-from numhg.verdicts.judgement import Judgement
+from numhg.verdicts.judgement import Judgement, has_plain_fault
 from numhg.verifier import VERIFIER
 
 EDGES = (0, 0.6, 0.7, 0.8, 0.9, 0.95, 1.001)
@@ -48,16 +48,12 @@ def fit(rows, right, weights):
         sentence, *more = Proposal.of(article, row.text("headline")).sentences
         judgement = Judgement(sentence.span.text, article, checker.test_digits([sentence])[0], believe)
         if judgement.claims and not more and not judgement.is_stopped:
-            points.append((judgement.belief().odds, math.log(judgement.share), 1, ok, weight))
-    table, constants = torch.tensor(points), torch.zeros(3, requires_grad=True)
-    optimizer = torch.optim.Adam([constants], 0.05)
-    for _ in range(2000):
-        optimizer.zero_grad()
-        torch.nn.functional.binary_cross_entropy_with_logits(
-            table[:, :3] @ constants, table[:, 3], table[:, 4]
-        ).backward()
-        optimizer.step()
-    print("_BELIEF, _SHARE, _OFFSET = {:.2f}, {:.2f}, {:.2f}".format(*constants.tolist()))
+            belief = judgement.belief()
+            points.append((belief.odds, math.log(judgement.share), has_plain_fault(belief), 1, ok, weight))
+    table = np.array(points, float)
+    facts, signs, weight = table[:, :4], 2 * table[:, 4] - 1, table[:, 5]
+    constants = minimize(lambda c: weight @ np.logaddexp(0, -signs * (facts @ c)), np.zeros(4)).x
+    print("_BELIEF, _SHARE, _PLAIN, _OFFSET = {:.2f}, {:.2f}, {:.2f}, {:.2f}".format(*constants))
 
 
 def main(labelled, checked=None):

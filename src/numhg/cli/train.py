@@ -56,7 +56,9 @@ def _ranker(plan: RankerRecipe, data: Path | None, output: Path) -> None:
     train_ranker(plan, data_folder(data), output)
 
 
-def _staged(recipe: Path, data: Path | None, output: Path, start: Path | None) -> None:
+def _staged(
+    recipe: Path, data: Path | None, output: Path, start: Path | None, later: tuple[Path, ...] = ()
+) -> None:
     """A recipe goes on from `start`; or else from what its first recipe makes, which is kept till the end."""
     table, first = read_table(recipe), output / ".first"
     is_verifier = table.get("kind") == "verifier"
@@ -64,11 +66,11 @@ def _staged(recipe: Path, data: Path | None, output: Path, start: Path | None) -
     if is_finished(output):
         raise occupied(output, "a finished run")
     if plan.first and not start:
-        earlier = read_table(recipe.parent / plan.first)
-        if earlier.get("kind") != plan.kind or "first" in earlier:
-            raise InputError(f"{recipe}: first: it must be a {plan.kind}'s recipe with no first of its own")
+        earlier, later = recipe.parent / plan.first, (*later, recipe.resolve())
+        if earlier.resolve() in later or read_table(earlier).get("kind") != plan.kind:
+            raise InputError(f"{recipe}: first: it must be the recipe of an earlier {plan.kind}")
         if not is_finished(start := first):
-            _staged(recipe.parent / plan.first, data, first, None)
+            _staged(earlier, data, first, None, later)
     with needs_extra("train", "accelerate"):
         from numhg.verifier.train.run import train_verifier
         from numhg.writer.train.run import train_writer

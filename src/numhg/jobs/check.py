@@ -126,7 +126,9 @@ class Checker(Job[Proposal, Check]):
         results = []
         for request in requests:
             judgements = [
-                Judgement(sentence.span.text, sentence.article, next(digits), self._believe)
+                Judgement(
+                    sentence.span.text, sentence.article, next(digits), self._believe, len(request.sentences)
+                )
                 for sentence in request.sentences
             ]
             judged = [

@@ -39,7 +39,7 @@ def fill_ranked(folder: Path, verifier: Path, requests: Sequence[tuple[Article, 
 
 def _is_in_doubt(question: Question, chances: Sequence[float]) -> bool:
     """The ranker does not mind which way a number moves, so a rise for a fall is in doubt too."""
-    if max(question.by_answer(chances).values()) < _SURE:
+    if max((total for key, total in question.by_answer(chances).items() if key), default=0) < _SURE:
         return True
     derivation, article = question.options[chances.index(max(chances))].derivation, question.article
     read = " ".join(span.text for span in passages(article, derivation.evidence)) if derivation else ""

@@ -18,7 +18,6 @@ from numhg.writer.drafts import Attempt, Brief, Draft, likeness, numerals
 
 _SAME = 0.9  # the likeness at which a draft is no alternative to another
 _MENDS = 4
-_SURE = 0.7  # the least chance at which a draft is shown: drafts are wrong far oftener than headlines
 
 Entry = tuple[Draft, Proposal]
 
@@ -35,6 +34,10 @@ class Vetting:
     seen: set[str] = field(default_factory=set)
     mends: int = 0
     error: NumhgError | None = None
+
+    def wants(self, attempt: Attempt) -> bool:
+        """Alternatives are sought among the other figures first, once the main one has had its attempts."""
+        return len(self.passed) <= (self.brief.alternatives if attempt == "others" else 0)
 
     def _waiting(self, attempt: Attempt) -> list[Entry]:
         """A draft that only happens to have no number waits for the last attempt.
@@ -62,7 +65,7 @@ class Vetting:
 
     def pick(self, attempt: Attempt) -> Entry | None:
         """The next draft to check. As an alternative, one on another figure is worth most."""
-        if len(self.passed) > self.brief.alternatives or not (waiting := self._waiting(attempt)):
+        if not self.wants(attempt) or not (waiting := self._waiting(attempt)):
             return None
         used = [numerals(draft.headline) for draft, _ in self.passed]
         self.queue.remove(entry := min(waiting, key=lambda entry: numerals(entry[0].headline) in used))
@@ -75,18 +78,22 @@ class Vetting:
         # An editor may know that it is Route 66, though the article does not say. A model does not.
         if strange := [n for n in result.numbers if n.verdict == "name" and not n.evidence]:
             self.faults.append(f"{strange[0].reason} that the article does not have")
-        elif result.ok and checked.chance < _SURE:
+        elif result.ok and checked.chance < draft.bar:
             self.faults.append("it was not clear enough that the article says what the draft does")
         elif result.ok:
             self.passed.append((draft, checked))
         elif result.suggestion and self.mends < _MENDS and not _may_be_a_sum(checked, article):
             self.mends += 1
             mended = f"The model wrote {' and '.join(n.text for n in flagged)}, which was mended."
-            self.receive([Draft(result.suggestion, note=mended)])
+            self.receive([Draft(result.suggestion, note=mended, bar=draft.bar)])
 
     def result(self) -> Write | NumhgError:
         if not self.passed:
-            cause = self.faults[0] if self.faults else f"none was within {self.brief.max_chars} characters"
+            cause = (
+                self.faults[0]
+                if self.faults
+                else f"the model had no likely one within {self.brief.max_chars} characters"
+            )
             built = f" built on {self.brief.figures[0].text}" if self.brief.figures else ""
             return self.error or NumhgError(f"no draft{built} could be used: {cause}")
         (draft, checked), *others = self.passed

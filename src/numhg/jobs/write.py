@@ -115,9 +115,9 @@ class Writer(Job[Brief, Write]):
         for attempt in get_args(Attempt):
             if attempt == "numberless" and self._number is not None:
                 break
-            unmet = [vetting for vetting in vettings if not vetting.passed]
-            self._vet(unmet, attempt)  # drafts that came without a number of their own accord
-            if idle := [vetting for vetting in unmet if not (vetting.error or vetting.passed)]:
+            if attempt == "numberless":  # drafts that came without a number of their own accord
+                self._vet(vettings, attempt)
+            if idle := [vetting for vetting in vettings if vetting.wants(attempt) and not vetting.error]:
                 for vetting, drafts in zip(idle, drafter([v.brief for v in idle], attempt), strict=True):
                     vetting.receive(self._cased(drafts, vetting.brief))
                 self._vet(idle, attempt)

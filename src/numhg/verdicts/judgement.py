@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from numhg.derive import Derivation
 from numhg.derive.tree import is_arithmetic
@@ -21,7 +22,9 @@ from numhg.verdicts.weigh import Strictness
 # The least chance of being right at which a sentence passes.
 BARS: dict[Strictness, float] = {"lenient": 0.15, "normal": 0.3, "strict": 0.6}
 # These turn the verifier's odds and the ranker's share into that chance. benchmarks/calibrate.py fits them.
-_BELIEF, _SHARE, _OFFSET = 0.9, 0.5, 1.0
+_BELIEF, _SHARE, _PLAIN, _OFFSET = 0.9, 0.6, -1.1, 1.4
+# A loose but fair headline can seem to have one of these faults. It seldom seems to have another.
+_LOOSE = ("", "thing", "party", "invented")
 _UNKNOWN_NAME = 0.05  # the share of a name such as G7 that the article lacks
 _FIX_BAR = 0.6
 _CLOSE_CALL = 0.13, 0.8  # between these chances a sentence is read again, with more of the article
@@ -62,18 +65,29 @@ class Judged:
         return replace(self, finding=replace(finding, confidence=round(confidence, 3)))
 
 
-def chance(odds: float, share: float) -> float:
-    """That a sentence is right, where right and wrong ones are equally common."""
-    return 1 / (1 + math.exp(-(_BELIEF * odds + _SHARE * math.log(share) + _OFFSET)))
+def chance(belief: Belief | None, share: float, sentences: int = 1) -> float:
+    """That a sentence is right, where right and wrong texts are equally common. Its text has `sentences`."""
+    believed = _BELIEF * belief.odds + _PLAIN * has_plain_fault(belief) if belief else 0
+    return 1 / (1 + math.exp(-(believed + _SHARE * math.log(share) + _OFFSET)) / sentences)
+
+
+def has_plain_fault(belief: Belief) -> bool:
+    return belief.fault not in _LOOSE
 
 
 class Judgement:
-    """Of one sentence. `numbers` has what the rules and the ranker found for each of its `read_claims`."""
+    """Of one of a text's `sentences`. `numbers` has what the first test found for its `read_claims`."""
 
     def __init__(
-        self, sentence: str, article: Article, numbers: Sequence[tuple[Claim, Finding]], believe: Believe
+        self,
+        sentence: str,
+        article: Article,
+        numbers: Sequence[tuple[Claim, Finding]],
+        believe: Believe,
+        sentences: int = 1,
     ) -> None:
         self.sentence, self.article, self.believe = sentence, article, believe
+        self.chance = partial(chance, sentences=sentences)
         self.sound = 0.0  # the chance that it is right, once `findings` has had it read
         self.numbers = [Judged(claim.quantity.span, found, claim) for claim, found in numbers]
         # An idiom such as "First Lady" is listed if the article has it, and counts against nothing.
@@ -99,7 +113,7 @@ class Judgement:
 
     def _read(self, text: str, traced: Traced, share: float) -> Belief:
         belief = self.believe(self.article, text, traced)
-        if not _CLOSE_CALL[0] < chance(belief.odds, share) < _CLOSE_CALL[1]:
+        if not _CLOSE_CALL[0] < self.chance(belief, share) < _CLOSE_CALL[1]:
             return belief
         again = self.believe(self.article, text, traced, wide=True)
         return replace(again, odds=(belief.odds + again.odds) / 2)
@@ -110,7 +124,7 @@ class Judgement:
         if self.is_stopped:
             return self._fixed(bar) or self._by_rules()
         belief = self.belief()
-        self.sound = sound = chance(belief.odds, self.share)
+        self.sound = sound = self.chance(belief, self.share)
         if sound >= bar:
             return [_passed(item, belief, sound) for item in self.claims]
         if belief.fault not in _NO_OTHER_NUMBER and (fixed := self._fixed(bar, belief.odds)):
@@ -140,7 +154,7 @@ class Judgement:
             return []
         share = min((item.share for item in self.claims if item.span not in changes), default=1)
         belief = self._read(text, _traced(mended), share)
-        sound = chance(belief.odds, share)
+        sound = chance(belief, share)
         if sound < max(_FIX_BAR, bar) or belief.odds <= odds:
             return []
         return [
@@ -155,7 +169,7 @@ class Judgement:
         return [
             item.with_finding(
                 replace(item.finding, edits=()),
-                _STOPPED[item.finding.verdict] if item.is_flagged else chance(0, item.share),
+                _STOPPED[item.finding.verdict] if item.is_flagged else chance(None, item.share),
             )
             for item in self.claims
             if item.span != but and (item.claim or item.is_flagged)

@@ -14,6 +14,10 @@ from numhg.writer.order import Order
 _BEAMS, _OTHER_BEAMS = 4, 2
 _LIKELY = 0.02  # a figure with less chance than this is no news
 _NUMBERLESS = 0.75  # the chance of a headline with no number at which that one comes first
+# The log-odds that a draft needs from `check`: more on a side figure, and the less likely the model finds it.
+# They were chosen on model-labelled drafts for validation articles.
+_NEEDED, _ASIDE, _UNLIKELY = 1.4, 0.6, 0.35
+_OUT_OF_REACH = 0.993  # `check` is never so sure
 _EVENING = 3  # how far the drafts' chances are evened out before they vote
 
 
@@ -39,9 +43,10 @@ class Drafter:
         drafts: list[list[Draft]] = [[] for _ in briefs]
         all_written = self.model.write([order for _, order in orders], self.known)
         for (i, order), written in zip(orders, all_written, strict=True):
-            chosen = not order.figure and attempt == "first"
+            chosen, aside = not order.figure and attempt == "first", attempt == "others"
+            made = [Draft(headline, plain=chosen, bar=_bar(score, aside)) for headline, score in written]
             weights = [math.exp(score / _EVENING) for _, score in written]
-            drafts[i] += by_agreement([Draft(headline, plain=chosen) for headline, _ in written], weights)
+            drafts[i] += [draft for draft in by_agreement(made, weights) if draft.bar < _OUT_OF_REACH]
         return drafts
 
     def _opening(self, brief: Brief, attempt: Attempt) -> Opening:
@@ -54,6 +59,8 @@ class Drafter:
 
     def _on_editors_figure(self, brief: Brief, opening: Opening, attempt: Attempt) -> list[Order]:
         """The second attempt also opens with the figure, and reads it in the article's opening."""
+        if attempt == "others":
+            return []
         read = [figure for figure in brief.figures if opening.tokens_of(figure.source.span)]
         ranked = self.model.rank(brief.article, opening, read, self.known)
         figure = ranked[0][0] if ranked else brief.figures[0]
@@ -68,19 +75,22 @@ class Drafter:
         ]
 
     def _on_likely_figures(self, brief: Brief, opening: Opening, attempt: Attempt) -> list[Order]:
-        """The likeliest figure tells the main story, and others their own. A second attempt goes on."""
+        """The likeliest figure tells the main story, and then, like the others, its own."""
         article, distinct = brief.article, dict[Decimal, tuple[Figure, float]]()
         for figure, chance in self.model.rank(article, opening, opening.figures(article), self.known):
             distinct.setdefault(figure.source.value, (figure, chance))  # $184,000 is no alternative to $184K
         if not (figures := [figure for figure, _ in distinct.values()]):
             return []
-        likely = sum(chance >= _LIKELY for _, chance in distinct.values())
-        count, main = max(1, min(likely, 1 + brief.alternatives)), figures[0]
-        order = partial(Order, article, max_chars=brief.max_chars)
+        main, order = figures[0], partial(Order, article, max_chars=brief.max_chars)
+        focused = partial(self.model.cutter.focused, article)
+        if attempt == "first":
+            return [order(opening, main, _BEAMS)]
         if attempt == "second":
-            orders, others = [order(opening, main, _OTHER_BEAMS, opens=True)], [main, *figures[count:][:2]]
-        else:
-            sums = worked_out(article, main.source)[:1] if brief.alternatives else []
-            orders, others = [order(opening, main, _BEAMS)], [*sums, *figures[1:count]]
-        focused = [order(self.model.cutter.focused(article, f), f, _OTHER_BEAMS) for f in others]
-        return [*focused[:1], *orders, *focused[1:]] if attempt == "second" else orders + focused
+            return [order(focused(main), main, 2 * _BEAMS), order(opening, main, _OTHER_BEAMS, opens=True)]
+        others = [figure for figure, chance in distinct.values() if chance >= _LIKELY and figure != main]
+        others = [*worked_out(article, main.source)[:1], *others][: max(2, brief.alternatives)]
+        return [order(focused(figure), figure, _OTHER_BEAMS) for figure in others]
+
+
+def _bar(score: float, aside: bool) -> float:
+    return 1 / (1 + math.exp(_UNLIKELY * score - _NEEDED - _ASIDE * aside))

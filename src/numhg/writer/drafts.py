@@ -9,7 +9,8 @@ from numhg.derive.explain import Steps
 from numhg.derive.figures import Figure
 from numhg.quantities import Article
 
-Attempt = Literal["first", "second", "numberless"]
+# Two on the main figure; one on others, as alternatives or in its place; and the last resort.
+Attempt = Literal["first", "second", "others", "numberless"]
 
 MAX_CHARS = 120
 
@@ -26,12 +27,16 @@ class Brief:
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """`steps` are a language model's own. `note` says what was mended. `plain` is numberless by choice."""
+    """`steps` are a language model's own. `note` says what was mended. `plain` is numberless by choice.
+
+    It is shown only if `check` gives it a chance of `bar` or more: drafts are wrong oftener than headlines.
+    """
 
     headline: str
     steps: Steps | None = None
     note: str | None = None
     plain: bool = False
+    bar: float = 0.7
 
 
 def by_agreement(drafts: Sequence[Draft], weights: Sequence[float]) -> list[Draft]:

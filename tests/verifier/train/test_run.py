@@ -62,7 +62,7 @@ def test_a_recipe_goes_on_from_its_first_recipe_or_from_a_model(numhg, tiny_debe
     (tmp_path / "two.toml").write_text(idle.replace("rank = 8", "rank = 4"))
     assert "another rank" in numhg("train", "two.toml", "--data", tmp_path, "--model", "a", "-o", "c").err
     (tmp_path / "two.toml").write_text(f'first = "two.toml"\n{idle}')
-    assert "no first of its own" in numhg("train", "two.toml", "--data", tmp_path, "-o", "d").err
+    assert "an earlier verifier" in numhg("train", "two.toml", "--data", tmp_path, "-o", "d").err
 
 
 def test_a_close_call_is_another_figure_and_never_another_rounding():

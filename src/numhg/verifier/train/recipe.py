@@ -34,6 +34,7 @@ class VerifierTraining(Section):
     batch_size: PositiveInt = 8
     learning_rate: PositiveFloat = 3e-4
     head_learning_rate: PositiveFloat = 1e-3
+    start_share: Share = 0
 
 
 class VerifierRecipe(StagedRecipe):

@@ -96,7 +96,10 @@ def train_verifier(
             {"params": [p for p in network.layers.parameters() if p.requires_grad], "lr": plan.learning_rate},
             {"params": list(network.heads.parameters()), "lr": plan.head_learning_rate},
         ]
+        before = {p: p.detach().clone() for p in network.parameters() if p.requires_grad and learned}
         fit(network, lambda some: _loss(network, some[0]), batches, groups, plan.epochs, 1, output)
+        for parameter, earlier_value in before.items():
+            parameter.data.lerp_(earlier_value, plan.start_share)
         save(output, Settings(**recipe.model.model_dump()), network, outliers)
         run.results = {"rows": rows, **_figures(network, _batches(unseen, plan.batch_size, 0))}
         log.info("held back: %s", run.results)

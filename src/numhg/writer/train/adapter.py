@@ -21,7 +21,7 @@ from numhg.writer.train.targets import Target
 
 log = logging.getLogger(__name__)
 
-_PACE, _UNLEARNED = 5, -100
+_PACE = 5
 
 
 def train_adapter(
@@ -50,7 +50,7 @@ def train_adapter(
     groups = [{"params": [p for p in decoder.parameters() if p.requires_grad], "lr": recipe.learning_rate}]
     fit(
         decoder,
-        lambda rows: _loss(decoder, states, rows),
+        lambda rows: _loss(decoder, states, rows, recipe.preference),
         train,
         groups,
         recipe.epochs,
@@ -65,14 +65,18 @@ def train_adapter(
     return stored(decoder.layers, outliers, "decoder") | {"loss": loss.cpu()}
 
 
-def _loss(decoder: TextDecoder, states: EncodingCache, rows: Sequence[Target]) -> Tensor:
-    texts = [[*row.ids, END][:MAX_WRITTEN] for row in rows]
-    logits = decoder(texts, [states[row.opening] for row in rows])
-    wanted = [
-        token if i >= row.given else _UNLEARNED
-        for row, text in zip(rows, texts, strict=True)
-        for i, token in enumerate(text)
-    ]
-    return functional.cross_entropy(
-        logits, torch.tensor(wanted, device=logits.device), ignore_index=_UNLEARNED
-    )
+def _loss(
+    decoder: TextDecoder, states: EncodingCache, rows: Sequence[Target], preference: float = 0
+) -> Tensor:
+    """The loss a token; and, weighted by `preference`, how far a wrong headline outdoes its right one."""
+    paired = [i for i, row in enumerate(rows) if row.rejected and preference]
+    written = [*((row, row.ids) for row in rows), *((rows[i], rows[i].rejected) for i in paired)]
+    texts = [[*ids, END][:MAX_WRITTEN] for _, ids in written]
+    logits = decoder(texts, [states[row.opening] for row, _ in written])
+    wanted = torch.tensor([token for text in texts for token in text], device=logits.device)
+    each = functional.cross_entropy(logits, wanted, reduction="none").split([len(text) for text in texts])
+    losses = [tokens[row.given :] for tokens, (row, _) in zip(each, written, strict=True)]
+    loss = torch.cat(losses[: len(rows)]).mean()
+    for right, wrong in zip(paired, losses[len(rows) :], strict=True):
+        loss = loss + preference * functional.softplus(losses[right].sum() - wrong.sum()) / len(rows)
+    return loss

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from numhg.training.headlines import HeadlineFiles, RealHeadlines
 from numhg.training.recipe import Section, Share, StagedRecipe
@@ -15,7 +15,7 @@ class WriterBase(Section):
 
 
 class WriterData(HeadlineFiles):
-    """Of `train`, the first file that the data folder has is used. Of pairs, only the right headlines are."""
+    """Of `train`, the first file that the data folder has is used."""
 
     train: list[str] = []
     rows: PositiveInt | None = None
@@ -29,6 +29,7 @@ class AdapterTraining(Section):
     epochs: PositiveFloat = 2
     batch_size: PositiveInt = 16
     learning_rate: PositiveFloat = 1.5e-3
+    preference: NonNegativeFloat = 0
 
 
 class ChooserTraining(Section):

@@ -35,6 +35,7 @@ class Target:
     ids: list[int]
     given: int
     is_read: bool  # whether the opening has the headline's names, and enough of its words
+    rejected: tuple[int, ...] = ()  # a wrong headline on the same figure, after the same prefix
 
     @classmethod
     def of(
@@ -47,15 +48,19 @@ class Target:
         rng: random.Random,
         *,
         chosen: bool,
+        wrong: str = "",
     ) -> Self:
         brevity = next((word for word, most in BREVITIES.items() if len(headline) <= most), "")
         cue = cutter.ids(prefix(figure, article, brevity * (rng.random() < 0.7)))
-        ids = cutter.ids(in_articles_case(headline, article, lambda word: len(cutter.ids(word))))
+        ids, other = (
+            cutter.ids(in_articles_case(text, article, lambda word: len(cutter.ids(word))))
+            for text in (headline, wrong if figure and figure.answer in wrong else "")
+        )
         text, names = cutter.tokenizer.decode(ids), Names(opening.text)
         is_read = len(stems(text) & stems(opening.text)) >= _COVERED * len(stems(text)) and all(
             word.islower() or word in names for word in WORD.findall(text)
         )
-        return cls(opening, cue + ids, 0 if chosen else len(cue), is_read)
+        return cls(opening, cue + ids, 0 if chosen else len(cue), is_read, (*cue, *other) if other else ())
 
 
 def more_targets(
@@ -67,7 +72,7 @@ def more_targets(
     targets = [
         target
         for pair in read_written(data, folder, beside, (row for rows in real for row in rows))
-        if (target := _target(pair.article, pair.right, pair.kind, cutter, rng))
+        if (target := _target(pair.article, pair.right, pair.kind, cutter, rng, pair.wrong))
     ]
     for source, rows in zip(data.real, real, strict=True):
         targets += _real(source, rows, cutter, rng)
@@ -88,7 +93,7 @@ def _real(
 
 
 def _target(
-    article: Article, headline: str, kind: str, cutter: OpeningCutter, rng: random.Random
+    article: Article, headline: str, kind: str, cutter: OpeningCutter, rng: random.Random, wrong: str = ""
 ) -> Target | None:
     """None for a headline unlike those that the writer is to write, or whose number has no derivation."""
     headline = flat(headline)
@@ -107,7 +112,7 @@ def _target(
             openings.clear()
         openings.insert(kind in _MAIN_KINDS, cutter.focused(article, figure))
     targets = (
-        Target.of(article, opening, figure, headline, cutter, rng, chosen=kind == "main")
+        Target.of(article, opening, figure, headline, cutter, rng, chosen=kind == "main", wrong=wrong)
         for opening in openings
     )
     return next((target for target in targets if target.is_read), None)
