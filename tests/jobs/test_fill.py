@@ -76,3 +76,8 @@ def test_importing_the_package_and_the_command_loads_no_torch():
         "import sys, numhg, numhg.cli; print(sorted({'torch', 'transformers', 'openai'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+
+
+def test_the_dead_or_hurt_are_both():
+    news = "A fire tore through a block on Sunday, killing 4 people and injuring 17 others."
+    assert numhg.fill(news, "____ Dead or Hurt in Fire").ans == "21"

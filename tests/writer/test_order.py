@@ -1,6 +1,6 @@
 import pytest
 
-from numhg.derive.figures import named, worked_out
+from numhg.derive.figures import named, newsworthy, worked_out
 from numhg.quantities import read_article
 from numhg.writer.opening import Opening
 from numhg.writer.order import Order
@@ -59,3 +59,25 @@ def test_an_unfinished_draft_may_still_come_right(draft, allowed):
 def test_a_figure_is_worked_out_only_where_the_wording_invites_it(news, figures):
     article = read_article(news)
     assert [figure.text for figure in worked_out(article, article.quantities[0])] == figures
+
+
+@pytest.mark.parametrize(
+    ("news", "number", "calculation"),
+    [
+        ("The Gulls won 104-97.", "104-97", "Copy(104)"),
+        ("About 1 in 5 pupils vapes.", "1 in 5", "Copy(1)"),
+        (
+            "Profit fell to $360 million from $450 million. It will spend $80-95 million.",
+            "$90M",
+            "Subtract(450, 360)",
+        ),
+    ],
+)
+def test_the_editors_number_may_be_a_pair_and_is_no_loose_rounding(news, number, calculation):
+    figure = named(number, read_article(news))[0]
+    assert (figure.text, str(figure.derivation.calculation)) == (number, calculation)
+    assert figure.is_in(f"It Is {number}") and not figure.is_in("It Is 104-90, or 1 in 4")
+
+
+def test_a_copyright_year_and_a_telephone_number_are_no_news():
+    assert not newsworthy(read_article("The library will reopen. Call 555-0142. Copyright 2024 The Courier."))

@@ -15,7 +15,7 @@ from numhg.paper.corpus import read_corpus
 from numhg.paper.recipe import ModelData, read_recipe
 from numhg.ranker.train.recipe import RankerRecipe
 from numhg.training.recipe import read_table, validated
-from numhg.training.runs import is_finished, occupied
+from numhg.training.runs import RECORD_FILE, is_finished, is_free, occupied
 from numhg.verifier.train.recipe import VerifierRecipe
 from numhg.writer.train.recipe import WriterRecipe
 
@@ -65,7 +65,16 @@ def _staged(
     plan = validated(VerifierRecipe, table, recipe) if is_verifier else validated(WriterRecipe, table, recipe)
     if is_finished(output):
         raise occupied(output, "a finished run")
-    if plan.first and not start:
+    if plan.first and not start:  # what would stop the last stage must not wait for the others
+        if not (is_free(output) or (output / RECORD_FILE).exists()):
+            raise occupied(output, "other files")
+        folder = data.parent if data and data.is_file() else data_folder(data)
+        for path in (
+            *plan.data.paths(folder, recipe.parent),
+            *(folder / real.file for real in plan.data.real),
+        ):
+            if not path.is_file():
+                raise InputError(f"{path}: no such file")
         earlier, later = recipe.parent / plan.first, (*later, recipe.resolve())
         if earlier.resolve() in later or read_table(earlier).get("kind") != plan.kind:
             raise InputError(f"{recipe}: first: it must be the recipe of an earlier {plan.kind}")

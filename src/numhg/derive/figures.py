@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
+from itertools import pairwise
 
 from numhg.derive.candidates import enumerate_derivations, restatements
 from numhg.derive.ground import Derivation, same_answer
@@ -20,6 +21,11 @@ from numhg.quantities.claims import Claim, ordinal_ending, read_claims
 _NEARLY = Decimal("0.9")  # 980,000 may be put as 1M
 _MOST_TERMS = 12  # more numbers than this in one sentence are a table
 _CURRENCY_WORDS = {"JPY": " yen", "INR": " rupees", "CNY": " yuan", "KRW": " won"}
+_PAIR = re.compile(r"\d\S*(?:[-–]| in | to )\W?\d")
+_STAMP = re.compile(
+    r"(?:(?:©|\([Cc]\)|\bCopyright) ?"
+    r"|(?:^|\n)(?:First |Last )?(?i:published|posted|updated)\b[^\n.]{0,40}(?:\. \d\d?, )?)$"
+)
 _NO_AMOUNT = re.compile(
     r"\b\d{3}[-.]\d{4}\b|\bfirst (?:lady|aid|responder)|\b(?:no|some) one\b|\bmin(?:ute)? read", re.I
 )
@@ -47,6 +53,11 @@ class Figure:
     def claim(self) -> Claim:
         return read_claims(self.text)[0]
 
+    @cached_property
+    def is_pair(self) -> bool:
+        """As a score, a range or "1 in 5" is. The derivation is of its first number."""
+        return len(read_claims(self.text)) > 1
+
     def is_in(self, headline: str) -> bool:
         """Whether a headline has this figure, or the number that it rounds. 5 is not $5M, nor May 5."""
         own, source = self.claim, self.source
@@ -63,7 +74,10 @@ class Figure:
                 )
             nature = (claim.blank.currency, claim.blank.percent) == (own.blank.currency, own.blank.percent)
             if same and nature and (source.kind != "day" or claim.quantity.kind in ("day", "name")):
-                return True
+                return (
+                    set(re.findall(r"\d+", self.text)[1:]) <= set(re.findall(r"\d+", headline))
+                    or not self.is_pair
+                )
         return False
 
 
@@ -72,9 +86,15 @@ def newsworthy(article: Article) -> list[Quantity]:
     return [
         q
         for q in article.quantities
-        if q.form != "implied" and q.kind not in ("day", "time")
-        if not _NO_AMOUNT.search(article.text[max(0, q.span.start - 9) : q.span.end + 9])
+        if q.form != "implied" and q.kind not in ("day", "time") and is_of_the_story(q, article)
     ]
+
+
+def is_of_the_story(q: Quantity, article: Article) -> bool:
+    """As against a telephone number, an idiom, or the year of a byline or a copyright."""
+    before = article.text[max(0, q.span.start - 60) : q.span.start]
+    around = before[-9:] + article.text[q.span.start : q.span.end + 9]
+    return not (_NO_AMOUNT.search(around) or _STAMP.search(before))
 
 
 def figures_of(article: Article, quantities: Iterable[Quantity]) -> list[Figure]:
@@ -126,7 +146,9 @@ def named(number: str | Span, article: Article) -> list[Figure]:
         if found := figures_of(article, pointed[:1]):
             return found
         raise InputError(f"the article has no number to build a headline on at character {number.start}")
-    claim = read_number(number)
+    claim, *second = read_number(number)
+    if second:
+        return _pairs(number.strip(), claim, second[0], article)
     wanted = claim.quantity
     alike = [
         q
@@ -142,19 +164,38 @@ def named(number: str | Span, article: Article) -> list[Figure]:
         and (wanted.value >= 0 or figure.source.value < 0)
         if wanted.scale == 1 or figure.claim.quantity.value == wanted.value
     ]
-    if found := [figure for figure in found if figure.source.value == wanted.value] or found:
+    fair = [figure for figure in found if _is_fair(figure.derivation)]
+    if found := [figure for figure in found if figure.source.value == wanted.value] or fair:
         return [figure for figure in found if figure.source.form != "implied"] or found
-    traced = trace("-" * (wanted.value < 0) + claim.answer, article, claim.blank, newsroom=True)
+    traced = trace(
+        "-" * (wanted.value < 0) + claim.answer, article, claim.blank, newsroom=True, keep=_is_fair
+    )
     if traced and (is_arithmetic(traced.calculation) or traced.sources[0] in alike):
         return [as_claimed(claim, traced)]
     raise InputError(f"nothing in the article gives {number}, so no headline can be built on it")
 
 
-def read_number(number: str) -> Claim:
+def _is_fair(derivation: Derivation) -> bool:
+    """An editor means neither a number that is cut down to the figure, nor a range's end, rounded."""
+    steps = {call.operator for call in calls(derivation.calculation)}
+    return "SRound" not in steps and not ("Round" in steps and any(q.in_range for q in derivation.sources))
+
+
+def _pairs(number: str, first: Claim, second: Claim, article: Article) -> list[Figure]:
+    wanted = first.quantity.value, second.quantity.value
+    starts = (one for one, other in pairwise(article.quantities) if (one.value, other.value) == wanted)
+    found = [f for f in figures_of(article, starts) if same_answer(f.answer, first.answer)]
+    if not found:
+        raise InputError(f"nothing in the article gives {number}, so no headline can be built on it")
+    return [Figure(figure.derivation, number) for figure in found]
+
+
+def read_number(number: str) -> list[Claim]:
+    """One number; or two that make one figure, as in a score, a range or "1 in 5"."""
     claims = read_claims(number) if 0 < len(number.strip()) <= 60 else []
-    if len(claims) != 1:
-        raise InputError('the number to build on must be one number, such as 13, "$2.5M" or 40%')
-    return claims[0]
+    if len(claims) != 1 and not (len(claims) == 2 and _PAIR.search(number)):
+        raise InputError('the number to build on must be one number, such as 13, "$2.5M", 40% or 3-1')
+    return claims
 
 
 def _forms(q: Quantity) -> Iterator[tuple[str, str]]:

@@ -1,5 +1,7 @@
 """Find the derivation of a known answer, with no model: for rows that have no labelled calculation."""
 
+from collections.abc import Callable
+
 from numhg.derive.candidates import enumerate_derivations
 from numhg.derive.execute import in_nine_operators
 from numhg.derive.ground import Derivation, same_answer
@@ -13,11 +15,19 @@ _SHIFTED = ("percent", "celsius")  # whose conversions end in adding or subtract
 _TOGETHER = 250  # how far apart the terms of a sum may stand
 
 
-def trace(answer: str, article: Article, blank: Blank, *, newsroom: bool = False) -> Derivation | None:
+def trace(
+    answer: str,
+    article: Article,
+    blank: Blank,
+    *,
+    newsroom: bool = False,
+    keep: Callable[[Derivation], bool] = bool,
+) -> Derivation | None:
     """The plainest derivation of `answer`, from the numbers that share most words with the headline.
 
     With enough arithmetic any small number can be derived, so terms must be alike and stand together.
     It is put in NumHG's nine operators, unless `newsroom` allows Change, Share, Ratio and Average.
+    Only those to `keep` count.
     """
     words = stems(blank.masked)
 
@@ -37,6 +47,7 @@ def trace(answer: str, article: Article, blank: Blank, *, newsroom: bool = False
         for derivation in enumerate_derivations(article, blank)
         if same_answer(derivation.answer, answer)
         and derivation.verified
+        and keep(derivation)
         and is_plausible(derivation, article)
     ]
     if newsroom:

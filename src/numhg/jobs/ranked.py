@@ -15,6 +15,7 @@ from numhg.quantities import Article, Blank
 from numhg.quantities.lexicon import FALLS, RISES
 from numhg.ranker import RANKER
 from numhg.ranker.question import Question
+from numhg.verdicts.roles import miscount, role
 from numhg.verdicts.weigh import NOTHING_WEIGHT
 from numhg.verifier import VERIFIER
 
@@ -31,10 +32,21 @@ def fill_ranked(folder: Path, verifier: Path, requests: Sequence[tuple[Article, 
     for article, blank in requests:
         question = Question.of(shortlisted(article, blank), blank)
         (chances,) = rank(folder, [question])
+        if role(blank.before, blank.after) == "casualties":
+            chances = _of_all_casualties(question, chances)
         if _is_in_doubt(question, chances):
             chances = reconsidered(question, chances, VERIFIER.load(verifier).believe)
         fills.append(choose(question, chances))
     return fills
+
+
+def _of_all_casualties(question: Question, chances: Sequence[float]) -> list[float]:
+    """The ranker has met too few such headlines to know that the dead alone are no answer."""
+    kept = [
+        0 if option.derivation and miscount(option.derivation, "casualties", question.article) else chance
+        for option, chance in zip(question.options, chances, strict=True)
+    ]
+    return [chance / sum(kept) for chance in kept] if any(kept) else list(chances)
 
 
 def _is_in_doubt(question: Question, chances: Sequence[float]) -> bool:

@@ -60,10 +60,12 @@ class Writer(Job[Brief, Write]):
     ) -> None:
         if not isinstance(alternatives, int) or not 0 <= alternatives <= MAX_ALTERNATIVES:
             raise InputError(f"the number of alternatives must be from 0 to {MAX_ALTERNATIVES}")
-        if not LEAST_MAX_CHARS <= max_chars <= MAX_HEADLINE_CHARS:
+        if not isinstance(max_chars, int) or not LEAST_MAX_CHARS <= max_chars <= MAX_HEADLINE_CHARS:
             raise InputError(f"the most characters must be from {LEAST_MAX_CHARS} to {MAX_HEADLINE_CHARS}")
         if case not in get_args(Case):
             raise InputError(f"the case must be {' or '.join(get_args(Case))}")
+        if isinstance(number, bool):
+            raise InputError("the number to build on must be a number, a text or a span")
         self._case = case
         self._number = (
             number if isinstance(number, str | Span | None) else f"{Decimal(str(number)).normalize():f}"

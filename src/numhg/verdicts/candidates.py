@@ -86,7 +86,13 @@ class Candidates:
             if multiple or (invited == "score" and claim.blank.before.lower().endswith(" by ")):
                 candidate.chance = max(candidate.chance, _WORDED)
         for candidate in (b for b, _ in unlike if b.chance > 0.01):
-            if miscount(candidate.exact, wanted, article):
+            if wanted == "casualties":
+                heirs = [
+                    b
+                    for b in like
+                    if {*candidate.exact.sources} < {*b.exact.sources} and b.operators == {"Add"}
+                ]
+            elif miscount(candidate.exact, wanted, article):
                 heirs = [b for b in like if b.is_stated and role_in(article, b.exact.sources[0]) == wanted]
             else:
                 heirs = [b for b in like if _restates(b, candidate, claim)]

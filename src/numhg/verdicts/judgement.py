@@ -25,6 +25,7 @@ BARS: dict[Strictness, float] = {"lenient": 0.15, "normal": 0.3, "strict": 0.6}
 _BELIEF, _SHARE, _PLAIN, _OFFSET = 0.9, 0.6, -1.1, 1.4
 # A loose but fair headline can seem to have one of these faults. It seldom seems to have another.
 _LOOSE = ("", "thing", "party", "invented")
+_MOST_SHARING = 3  # sentences share a text's chance of being wrong, but a long one must not hide a false one
 _UNKNOWN_NAME = 0.05  # the share of a name such as G7 that the article lacks
 _FIX_BAR = 0.6
 _CLOSE_CALL = 0.13, 0.8  # between these chances a sentence is read again, with more of the article
@@ -68,7 +69,9 @@ class Judged:
 def chance(belief: Belief | None, share: float, sentences: int = 1) -> float:
     """That a sentence is right, where right and wrong texts are equally common. Its text has `sentences`."""
     believed = _BELIEF * belief.odds + _PLAIN * has_plain_fault(belief) if belief else 0
-    return 1 / (1 + math.exp(-(believed + _SHARE * math.log(share) + _OFFSET)) / sentences)
+    return 1 / (
+        1 + math.exp(-(believed + _SHARE * math.log(share) + _OFFSET)) / min(sentences, _MOST_SHARING)
+    )
 
 
 def has_plain_fault(belief: Belief) -> bool:

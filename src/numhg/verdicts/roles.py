@@ -8,8 +8,10 @@ from numhg.quantities import Article, Quantity
 
 _ROLES = {
     "dead": r"kill(?:s|ed|ing)?|dead|die[sd]?|deaths?|fatalities|lives|slain|perished|death toll",
-    "injured": r"injur(?:es?|ed|ing|ies)|wound(?:s|ed|ing)?|hurts?|hospitali[sz]ed",
+    "injured": r"injur(?:es?|ed|ing|ies)|wound(?:s|ed|ing)?|hurts?|hospitali[sz]ed"
+    r"|taken to (?:the |an? )?hospitals?",
 }
+_NEAR = 300  # characters between two counts of one event
 _ANY = "|".join(f"(?P<{role}>{words})" for role, words in _ROLES.items())
 _EITHER = rf"(?:{_ROLES['dead']})(?: or | and |, |/)(?:{_ROLES['injured']})"
 _HEDGE = r"(?:(?:at least|more than|over|nearly|about|some|up to|another|an estimated) )?"
@@ -41,6 +43,14 @@ def role_in(article: Article, q: Quantity) -> str:
 
 def miscount(derivation: Derivation, wanted: str, article: Article) -> str:
     """Why a calculation counts other people than those `wanted`; or "". A part may come off a total."""
+    if wanted == "casualties" and len(derivation.sources) == 1:
+        (q,) = derivation.sources
+        found, near = (
+            role_in(article, q),
+            (o for o in article.quantities if abs(o.span.start - q.span.start) < _NEAR),
+        )
+        if found in _ROLES and any(role_in(article, other) not in ("", found) for other in near):
+            return f"{q.span.text} counts only the {found}"
     if wanted in _ROLES and not any(call.operator == "Subtract" for call in calls(derivation.calculation)):
         for q in derivation.sources:
             if (found := role_in(article, q)) not in ("", wanted):

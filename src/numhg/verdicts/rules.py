@@ -7,7 +7,7 @@ from numhg.derive import Call, Derivation, Node, execute
 from numhg.derive.tree import calls, converts, is_arithmetic
 from numhg.derive.units import TIMES
 from numhg.quantities.claims import Claim
-from numhg.quantities.lexicon import MULTIPLES
+from numhg.quantities.lexicon import FALLS, MULTIPLES, RISES
 from numhg.quantities.records import Bound
 from numhg.verdicts.roles import role
 
@@ -15,6 +15,7 @@ from numhg.verdicts.roles import role
 _ROUNDED, _CUT, _CUT_TIME, _COARSE = Decimal("0.34"), Decimal("0.17"), Decimal("0.24"), Decimal("0.07")
 _ABOUT, _ROOM, _LOOSEST_BOUND = Decimal("0.15"), Decimal("0.14"), 2
 FLOORS, CEILINGS = ("over", "at least"), ("under", "at most")
+_MOVES_BY = re.compile(rf"\b(?:{RISES}|{FALLS})(?: by)? ____(?!(?:%| per ?cent) of)", re.I)
 _FALL = re.compile(
     r"\b(?:f[ae]ll|drop|down|los[est]|shr[aiu]nk|dip|declin|s[ail]+[dn]|plung|cut|off|contract)", re.I
 )
@@ -170,6 +171,9 @@ def mismatch(claim: Claim, derivation: Derivation) -> str:
     points = gap or (first.unit == "percentage point" and not rescaled)
     if blank.percent and points:
         return "that is in percentage points, not percent"
+    is_share = "Share" in operators or (operators >= {"Divide", "Multiply"} and "Subtract" not in operators)
+    if blank.percent and is_share and len(sources) == 2 and _MOVES_BY.search(blank.masked):
+        return "that is a share, not a change"
     if blank.unit == "percentage point" and not points and first.unit != "point":
         return "that is not in percentage points"
     if blank.currency not in ("", "GBP") and first.unit == "pound":

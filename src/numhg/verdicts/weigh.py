@@ -103,6 +103,7 @@ class Weighing:
             edits = ()
         if unlike := self._other_nature():
             reason += f"; it also has {unlike.reason.removeprefix(_HAS)}"
+            edits *= not claim.blank.percent  # "5%" for 5 points wants another word, not another number
         return Finding("contradicted", reason, shown.calculation, shown.evidence, edits)
 
     def _wrong_bound(self) -> Finding | None:

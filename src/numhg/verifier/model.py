@@ -29,7 +29,9 @@ class Verifier:
         belief = self.weigh(Statement.of(article, sentence, traced, wide=wide))
         if (lacking := _LEAST_SHARED - shared_words(article, sentence)) > 0:
             belief = replace(belief, odds=belief.odds - _UNSHARED * lacking)
-        if belief.word.istitle() and self.strangers(article, belief.word):
+        # An editor may shorten a name, as in "Calif.".
+        unseen = belief.word.istitle() and belief.word[:4].lower() not in article.text.lower()
+        if unseen and self.strangers(article, belief.word):
             return replace(belief, odds=belief.odds - _STRANGER, fault="invented")
         return belief
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from functools import partial
 
-from numhg.derive.figures import Figure, newsworthy, worked_out
+from numhg.derive.figures import Figure, is_of_the_story, newsworthy, worked_out
 from numhg.writer.drafts import Attempt, Brief, Draft, by_agreement
 from numhg.writer.model import Known, WriterModel
 from numhg.writer.opening import Opening
@@ -78,7 +78,8 @@ class Drafter:
         """The likeliest figure tells the main story, and then, like the others, its own."""
         article, distinct = brief.article, dict[Decimal, tuple[Figure, float]]()
         for figure, chance in self.model.rank(article, opening, opening.figures(article), self.known):
-            distinct.setdefault(figure.source.value, (figure, chance))  # $184,000 is no alternative to $184K
+            if is_of_the_story(figure.source, article):  # and $184,000 is no alternative to $184K
+                distinct.setdefault(figure.source.value, (figure, chance))
         if not (figures := [figure for figure, _ in distinct.values()]):
             return []
         main, order = figures[0], partial(Order, article, max_chars=brief.max_chars)
