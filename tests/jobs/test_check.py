@@ -145,3 +145,8 @@ def test_right_digits_do_not_pass_a_wrong_claim(right, wrong):
 @pytest.mark.parametrize("headline", ["Ferry Captain Jailed for Murder", "Greggs Sales Fall 5%"])
 def test_an_event_or_a_name_that_the_article_lacks_is_flagged(headline):
     assert not numhg.check(SHOP, headline).ok
+
+
+def test_points_given_as_percent_get_no_other_number():
+    result = numhg.check("Smoking fell from 8% to 3%.", "Smoking Falls 5%")
+    assert not result.ok and result.suggestion is None and "percentage points" in result.numbers[0].reason

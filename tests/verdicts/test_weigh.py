@@ -214,8 +214,3 @@ def test_a_hedged_count_of_the_injured_is_no_part_of_the_dead(checked):
 def test_the_dead_alone_are_not_the_dead_or_hurt(checked):
     news = "A fire killed *4 people and injured 17 others."
     assert "only the dead" in checked(news, "4 Dead or Hurt in Fire").numbers[0].reason
-
-
-def test_points_given_as_percent_get_no_other_number(checked):
-    result = checked("Smoking fell from *8% to 3%.", "Smoking Falls 5%")
-    assert not result.ok and result.suggestion is None

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from numhg.derive.figures import named, newsworthy, worked_out
@@ -81,3 +83,10 @@ def test_the_editors_number_may_be_a_pair_and_is_no_loose_rounding(news, number,
 
 def test_a_copyright_year_and_a_telephone_number_are_no_news():
     assert not newsworthy(read_article("The library will reopen. Call 555-0142. Copyright 2024 The Courier."))
+
+
+def test_the_main_figure_takes_only_a_numeral_that_is_joined_to_it():
+    alone = replace(order("12"), alone=True)
+    assert alone.allows("Boeing 737 crash kills 12", True) and not alone.allows(
+        "crash kills 12, hurts 30", True
+    )

@@ -82,7 +82,10 @@ class Drafter:
                 distinct.setdefault(figure.source.value, (figure, chance))
         if not (figures := [figure for figure, _ in distinct.values()]):
             return []
-        main, order = figures[0], partial(Order, article, max_chars=brief.max_chars)
+        main, order = (
+            figures[0],
+            partial(Order, article, max_chars=brief.max_chars, alone=attempt != "others"),
+        )
         focused = partial(self.model.cutter.focused, article)
         if attempt == "first":
             return [order(opening, main, _BEAMS)]

@@ -19,11 +19,15 @@ _NUMBERED_NAME = re.compile(  # but neither a date nor a sentence's first word
     r"|[A-Z]\w*-?)\d+\b(?![.,]\d)"
 )
 _MOST_NUMERALS = 2
+_JOINED = 8  # characters between the two numbers of a score, a range or "1 out of 5"
 
 
 @dataclass(frozen=True)
 class Order:
-    """With no `figure`, the headline has no number. With `opens`, the figure comes first."""
+    """With no `figure`, the headline has no number. With `opens`, the figure comes first.
+
+    With `alone`, another of its sentence's numerals may stand beside it only if the two make one figure.
+    """
 
     article: Article
     opening: Opening
@@ -31,6 +35,7 @@ class Order:
     beams: int
     max_chars: int
     opens: bool = False
+    alone: bool = False
 
     @cached_property
     def _names(self) -> Names:
@@ -40,8 +45,11 @@ class Order:
     def _companions(self) -> list[str]:
         """The numerals that may stand beside the figure: those of its sentence, and names such as 737."""
         assert self.figure
-        (passage,) = passages(self.article, (self.figure.source.span,))
+        own = self.figure.source.span
+        (passage,) = passages(self.article, (own,))
         near = (q for q in self.article.quantities if passage.start <= q.span.start < passage.end)
+        if self.alone:
+            near = (q for q in near if max(q.span.start - own.end, own.start - q.span.end) <= _JOINED)
         read = [q.span.text for q in near if q.kind != "day" and self.opening.tokens_of(q.span)]
         return _NUMERAL.findall(" ".join([*read, *_NUMBERED_NAME.findall(self.opening.text)]))
 
