@@ -1,6 +1,7 @@
 """Go on training from a model that is already trained."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 import torch
@@ -30,3 +31,12 @@ def go_on_from(layers: nn.Module, weights: Mapping[str, Tensor], prefix: str = "
     for name, adapter in adapters.items():
         adapter.down.copy_(weights[f"down.{name}"])
         adapter.up.copy_(weights[f"up.{name}"]).div_(adapter.scales[:, None])
+
+
+@contextmanager
+def keeping(model: nn.Module, share: float) -> Iterator[None]:
+    """What is trained inside ends as a mean, in which its values before have this `share`."""
+    before = {p: p.detach().clone() for p in model.parameters() if p.requires_grad and share}
+    yield
+    for parameter, value in before.items():
+        parameter.data.lerp_(value.to(parameter.device), share)

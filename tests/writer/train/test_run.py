@@ -55,12 +55,20 @@ def test_a_second_stage_learns_written_headlines_and_keeps_the_choosers(numhg, t
     rows = costs(40, 0)
     write_jsonl(tmp_path / "train.jsonl", rows)
     written = [
-        {"news": row["news"], "pairs": [{"right": row["headline"].split()[-1] + " Cost"}]} for row in rows
+        {
+            "news": row["news"],
+            "pairs": [{"right": row["headline"].split()[-1] + " Cost", "wrong": row["headline"]}],
+        }
+        for row in rows
     ]
     write_jsonl(tmp_path / "written.jsonl", written)
     first = RECIPE.format(base=tiny_t5).replace("epochs = 12", "epochs = 1")
     (tmp_path / "one.toml").write_text(first)
-    (tmp_path / "two.toml").write_text(first.replace("10 }", '10, pairs = ["written.jsonl"] }'))
+    (tmp_path / "two.toml").write_text(
+        first.replace("10 }", '10, pairs = ["written.jsonl"] }').replace(
+            "rank =", "preference = 1, start_share = 0.5, rank ="
+        )
+    )
     assert numhg("train", "one.toml", "--data", "train.jsonl", "-o", "one").status == 0
     assert numhg("train", "two.toml", "--data", "train.jsonl", "--model", "one", "-o", "two").status == 0
     settings = [json.loads((tmp_path / name / "writer.json").read_text()) for name in ("one", "two")]

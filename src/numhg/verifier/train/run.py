@@ -22,7 +22,7 @@ from numhg.nn.linear import Adapted, observing, plain_linear
 from numhg.nn.store import part
 from numhg.training.fitting import fit
 from numhg.training.runs import Run, occupied
-from numhg.training.starting import go_on_from, starting_weights
+from numhg.training.starting import go_on_from, keeping, starting_weights
 from numhg.verdicts.belief import FAULTS
 from numhg.verifier.network import Network
 from numhg.verifier.reader import Reader, Tokens
@@ -96,10 +96,8 @@ def train_verifier(
             {"params": [p for p in network.layers.parameters() if p.requires_grad], "lr": plan.learning_rate},
             {"params": list(network.heads.parameters()), "lr": plan.head_learning_rate},
         ]
-        before = {p: p.detach().clone() for p in network.parameters() if p.requires_grad and learned}
-        fit(network, lambda some: _loss(network, some[0]), batches, groups, plan.epochs, 1, output)
-        for parameter, earlier_value in before.items():
-            parameter.data.lerp_(earlier_value, plan.start_share)
+        with keeping(network, plan.start_share if learned else 0):
+            fit(network, lambda some: _loss(network, some[0]), batches, groups, plan.epochs, 1, output)
         save(output, Settings(**recipe.model.model_dump()), network, outliers)
         run.results = {"rows": rows, **_figures(network, _batches(unseen, plan.batch_size, 0))}
         log.info("held back: %s", run.results)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -11,7 +12,7 @@ from torch.nn import functional
 from numhg.iteration import chunks
 from numhg.nn.linear import Adapted, frozen, observing, stored
 from numhg.training.fitting import fit
-from numhg.training.starting import go_on_from
+from numhg.training.starting import go_on_from, keeping
 from numhg.writer.opening import END
 from numhg.writer.search import MAX_WRITTEN
 from numhg.writer.t5 import TextDecoder
@@ -48,15 +49,9 @@ def train_adapter(
     if learned:
         go_on_from(decoder.layers, learned, "decoder")
     groups = [{"params": [p for p in decoder.parameters() if p.requires_grad], "lr": recipe.learning_rate}]
-    fit(
-        decoder,
-        lambda rows: _loss(decoder, states, rows, recipe.preference),
-        train,
-        groups,
-        recipe.epochs,
-        recipe.batch_size,
-        output,
-    )
+    learn = partial(_loss, decoder, states, preference=recipe.preference)
+    with keeping(decoder, recipe.start_share if learned else 0):
+        fit(decoder, learn, train, groups, recipe.epochs, recipe.batch_size, output)
     with torch.inference_mode():
         loss = torch.stack(
             [_loss(decoder, states, rows) for rows in chunks(validation, recipe.batch_size)]

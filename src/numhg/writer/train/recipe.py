@@ -30,6 +30,7 @@ class AdapterTraining(Section):
     batch_size: PositiveInt = 16
     learning_rate: PositiveFloat = 1.5e-3
     preference: NonNegativeFloat = 0
+    start_share: Share = 0
 
 
 class ChooserTraining(Section):
