@@ -81,3 +81,9 @@ def test_importing_the_package_and_the_command_loads_no_torch():
 def test_the_dead_or_hurt_are_both():
     news = "A fire tore through a block on Sunday, killing 4 people and injuring 17 others."
     assert numhg.fill(news, "____ Dead or Hurt in Fire").ans == "21"
+
+
+def test_people_come_whole():
+    news = "A 5.8 tremor shook Valdora on Monday. Officials gave no word of casualties."
+    result = numhg.fill(news, "Tremor Injures ____")
+    assert "5.8" not in [result.ans, *(other.ans for other in result.runners_up)]

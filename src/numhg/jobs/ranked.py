@@ -14,7 +14,7 @@ from numhg.jobs.shortlist import shortlisted
 from numhg.quantities import Article, Blank
 from numhg.quantities.lexicon import FALLS, RISES
 from numhg.ranker import RANKER
-from numhg.ranker.question import Question
+from numhg.ranker.question import Option, Question
 from numhg.verdicts.roles import miscount, role
 from numhg.verdicts.weigh import NOTHING_WEIGHT
 from numhg.verifier import VERIFIER
@@ -32,20 +32,25 @@ def fill_ranked(folder: Path, verifier: Path, requests: Sequence[tuple[Article, 
     for article, blank in requests:
         question = Question.of(shortlisted(article, blank), blank)
         (chances,) = rank(folder, [question])
-        if role(blank.before, blank.after) == "casualties":
-            chances = _of_all_casualties(question, chances)
+        if wanted := role(blank.before, blank.after):
+            chances = _of_people(question, chances, wanted)
         if _is_in_doubt(question, chances):
             chances = reconsidered(question, chances, VERIFIER.load(verifier).believe)
         fills.append(choose(question, chances))
     return fills
 
 
-def _of_all_casualties(question: Question, chances: Sequence[float]) -> list[float]:
-    """The ranker has met too few such headlines to know that the dead alone are no answer."""
-    kept = [
-        0 if option.derivation and miscount(option.derivation, "casualties", question.article) else chance
-        for option, chance in zip(question.options, chances, strict=True)
-    ]
+def _of_people(question: Question, chances: Sequence[float], wanted: str) -> list[float]:
+    """People come whole, and the dead alone are not the "dead or hurt"."""
+    blank = question.blank
+
+    def is_unfit(option: Option) -> bool:
+        if "." in option.answer and blank.scale == 1 and not (blank.measure or blank.period):
+            return True
+        found = option.derivation
+        return bool(wanted == "casualties" and found and miscount(found, wanted, question.article))
+
+    kept = [0 if is_unfit(o) else chance for o, chance in zip(question.options, chances, strict=True)]
     return [chance / sum(kept) for chance in kept] if any(kept) else list(chances)
 
 

@@ -69,7 +69,7 @@ def _loss(
     texts = [[*ids, END][:MAX_WRITTEN] for _, ids in written]
     logits = decoder(texts, [states[row.opening] for row, _ in written])
     wanted = torch.tensor([token for text in texts for token in text], device=logits.device)
-    each = functional.cross_entropy(logits, wanted, reduction="none").split([len(text) for text in texts])
+    each = torch.split(functional.cross_entropy(logits, wanted, reduction="none"), list(map(len, texts)))
     losses = [tokens[row.given :] for tokens, (row, _) in zip(each, written, strict=True)]
     loss = torch.cat(losses[: len(rows)]).mean()
     for right, wrong in zip(paired, losses[len(rows) :], strict=True):
