@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 
 import numhg
+from numhg.quantities import read_article
 from support import read_jsonl, write_jsonl
 from support.news import CRASH, FUND
 
@@ -150,3 +151,8 @@ def test_an_event_or_a_name_that_the_article_lacks_is_flagged(headline):
 def test_points_given_as_percent_get_no_other_number():
     result = numhg.check("Smoking fell from 8% to 3%.", "Smoking Falls 5%")
     assert not result.ok and result.suggestion is None and "percentage points" in result.numbers[0].reason
+
+
+def test_a_name_that_the_article_lacks_is_told_from_a_verb():
+    article = read_article("A supplier filed a lawsuit against a software firm.")
+    assert numhg.Checker().strangers(article, "Supplier Sues Oracle, Wins") == ["Oracle"]

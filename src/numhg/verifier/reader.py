@@ -36,8 +36,8 @@ class Reader:
         )
 
     def is_name(self, word: str) -> bool:
-        """Whether English has it more often with its capital. Tokens are numbered from the commonest."""
+        """Whether English has it far oftener with its capital. Tokens are numbered from the commonest."""
         capital, small = (
             self.tokenizer.encode(w, add_special_tokens=False).ids for w in (word, word.lower())
         )
-        return bool((len(capital), sum(capital)) < (len(small), sum(small)))
+        return bool((len(capital), 2 * capital[0]) < (len(small), small[0]))

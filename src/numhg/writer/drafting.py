@@ -35,7 +35,7 @@ class Drafter:
         for i, (brief, opening) in enumerate(zip(briefs, openings, strict=True)):
             is_plain = attempt == "numberless" or (plain[i] >= _NUMBERLESS and not brief.figures)
             if is_plain:
-                orders.append((i, Order(brief.article, opening, None, _BEAMS, brief.max_chars)))
+                orders += [(i, order) for order in self._on_no_figure(brief, opening, attempt)]
             if brief.figures:
                 orders += [(i, order) for order in self._on_editors_figure(brief, opening, attempt)]
             elif attempt != "numberless" and newsworthy(brief.article):
@@ -56,6 +56,11 @@ class Drafter:
             return cutter.focused(article, brief.figures[0])
         numbers = [] if attempt == "numberless" else newsworthy(article)
         return cutter(article, numbers[0].span if numbers else None)
+
+    def _on_no_figure(self, brief: Brief, opening: Opening, attempt: Attempt) -> list[Order]:
+        """As the last resort it also reads the first sentence alone, which gives a more literal headline."""
+        openings = [opening, *[self.model.cutter.lead(brief.article)] * (attempt == "numberless")]
+        return [Order(brief.article, read, None, 2 * _BEAMS, brief.max_chars) for read in openings]
 
     def _on_editors_figure(self, brief: Brief, opening: Opening, attempt: Attempt) -> list[Order]:
         """The second attempt also opens with the figure, and reads it in the article's opening."""

@@ -96,6 +96,10 @@ class OpeningCutter:
             tokens = [t for t in tokens if t[2] <= passage.start][: self.room - len(own)] + own
         return self._opening(tokens, [])
 
+    def lead(self, article: Article) -> Opening:
+        first = article.sentences[0]
+        return self._opening(self._tokens(article.text, first.start, first.end)[: self.room], [])
+
     def focused(self, article: Article, figure: Figure) -> Opening:
         """The figure's own sentence comes first, unless it opens the article.
 
