@@ -10,9 +10,11 @@ from support.news import CRASH, FUND
 def test_one_article_shows_headline_evidence_steps_and_alternatives(numhg, tmp_path):
     (tmp_path / "a.txt").write_text(FUND["news"].replace("A fund", "A [bold]fund\x1b[2J"))
     shown = numhg("write", "--article", "a.txt", "--number", "$184K").out
-    for part in ("Paraphrase(184,000,K)", "$[184,000]", "step 3", "  or  ", "[bold]fund"):
+    for part in ("Paraphrase(184,000,K)", "$[184,000]", "step 3", "[bold]fund"):
         assert part in shown
     assert "\x1b" not in shown
+    (tmp_path / "a.txt").write_text(FUND["news"])
+    assert "  or  " in numhg("write", "--article", "a.txt").out
 
 
 @pytest.mark.parametrize("output", ["out.txt", "out.jsonl", "out.csv", "out.xlsx"])

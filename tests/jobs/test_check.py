@@ -155,4 +155,4 @@ def test_points_given_as_percent_get_no_other_number():
 
 def test_a_name_that_the_article_lacks_is_told_from_a_verb():
     article = read_article("A supplier filed a lawsuit against a software firm.")
-    assert numhg.Checker().strangers(article, "Supplier Sues Oracle, Wins") == ["Oracle"]
+    assert numhg.Checker().strangers(article, "Texas Supplier Sues Oracle, Resigns") == ["Texas", "Oracle"]

@@ -130,6 +130,7 @@ def test_a_slow_write_holds_up_neither_health_nor_check_and_a_full_queue_is_a_qu
         return [NumhgError("late")] * len(briefs)
 
     monkeypatch.setattr(Writer, "_solve", slow)
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")  # a lane has a thread for each core
     monkeypatch.setattr("numhg.web.app.QUEUES", {"check": 8, "write": 3})
     with running() as site, ThreadPoolExecutor(4) as clients:
 

@@ -36,8 +36,12 @@ class Reader:
         )
 
     def is_name(self, word: str) -> bool:
-        """Whether English has it far oftener with its capital. Tokens are numbered from the commonest."""
-        capital, small = (
-            self.tokenizer.encode(w, add_special_tokens=False).ids for w in (word, word.lower())
-        )
-        return bool((len(capital), 2 * capital[0]) < (len(small), small[0]))
+        """Whether English has it more often with its capital. Tokens are numbered from the commonest."""
+        capital, small = self._forms(word.removesuffix("s"))
+        if len(small) == 1 and (len(capital) > 1 or 2 * capital[0] > small[0]):
+            return False  # a plain word, as in "Resigns" and "Sues"
+        capital, small = self._forms(word)
+        return (len(capital), sum(capital)) < (len(small), sum(small))
+
+    def _forms(self, word: str) -> list[list[int]]:
+        return [self.tokenizer.encode(form, add_special_tokens=False).ids for form in (word, word.lower())]
