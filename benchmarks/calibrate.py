@@ -46,7 +46,7 @@ def fit(rows, right, weights):
     for row, ok, weight in zip(rows, right, weights, strict=True):
         article = dated_article(row.text("news"), row.published())
         sentence, *more = Proposal.of(article, row.text("headline")).sentences
-        judgement = Judgement(sentence.span.text, article, checker.test_digits([sentence])[0], believe)
+        judgement = Judgement(sentence.span.text, article, checker.test_digits(sentence), believe)
         if judgement.claims and not more and not judgement.is_stopped:
             belief = judgement.belief()
             points.append((belief.odds, math.log(judgement.share), has_plain_fault(belief), 1, ok, weight))

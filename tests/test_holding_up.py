@@ -135,6 +135,6 @@ def test_a_table_as_people_save_it_gives_the_clean_files_result(numhg, tmp_path,
     ids=["characters", "numbers", "headline", "claims"],
 )
 def test_input_past_a_limit_is_refused_before_any_model_runs(monkeypatch, news, headline, limit):
-    monkeypatch.setattr("numhg.jobs.ranked.RANKER.load", None)
+    monkeypatch.setattr("numhg.ranker.RANKER.load", None)
     with pytest.raises(library.InputError, match=f"the limit is {limit}"):
         library.check(news, headline)

@@ -39,7 +39,7 @@ def test_two_wrong_numbers_are_mended_together():
 
 
 def test_no_ranker_is_loaded_for_a_headline_with_no_number(monkeypatch):
-    monkeypatch.setattr("numhg.jobs.ranked.RANKER.load", None)
+    monkeypatch.setattr("numhg.ranker.RANKER.load", None)
     assert numhg.check(BLAST, "Gas Blast at Bakery").ok
 
 

@@ -7,6 +7,8 @@ import sys
 import pytest
 
 import numhg
+from numhg.derive import enumerate_derivations
+from numhg.quantities import read_article, read_blank
 from support.news import CRASH, FUND
 
 
@@ -83,7 +85,14 @@ def test_the_dead_or_hurt_are_both():
     assert numhg.fill(news, "____ Dead or Hurt in Fire").ans == "21"
 
 
-def test_people_come_whole():
+def test_a_toll_that_the_article_lacks_is_not_taken_from_another_number():
     news = "A 5.8 tremor shook Valdora on Monday. Officials gave no word of casualties."
-    result = numhg.fill(news, "Tremor Injures ____")
-    assert "5.8" not in [result.ans, *(other.ans for other in result.runners_up)]
+    assert numhg.fill(news, "Tremor Injures ____").ans == ""
+
+
+def test_the_ends_of_a_range_make_no_total():
+    def answers(news):
+        return {d.answer for d in enumerate_derivations(read_article(news), read_blank("$____M Heist"))}
+
+    assert "150" in answers("They took $70 million in May and $80 million in June.")
+    assert "150" not in answers("They took $70 million to $80 million.")

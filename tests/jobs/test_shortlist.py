@@ -20,11 +20,11 @@ def test_a_number_far_down_is_kept_for_its_words_or_its_value(headline, value):
 
 
 def test_an_article_with_few_numbers_keeps_them_all():
-    article = read_article(" ".join(WARDS[:100]))
+    article = read_article(" ".join(WARDS[: MAX_WEIGHED // 2]))
     assert shortlisted(article, read_blank("____ Votes")) is article
 
 
-def test_the_jobs_find_a_row_deep_in_a_table(believing):
+def test_the_jobs_find_a_row_deep_in_a_table():
     assert numhg.fill(NEWS, "Kestrel Bay Counts ____ Votes").ans == "412"
     assert numhg.check(NEWS, "Kestrel Bay Counts 412 Votes").ok
     assert not numhg.check(NEWS, "Kestrel Bay Counts 8,950 Votes").ok

@@ -18,11 +18,11 @@ def checked(monkeypatch, believing):
             return (1 if about else rest) * (worked if is_arithmetic(option.derivation.calculation) else 1)
 
         class StandIn:
-            def rank(self, questions, claimed):
-                rows = [[weight(option, q.article) for option in q.options] for q in questions]
-                return [[chance / sum(row) for chance in row] for row in rows]
+            def rank(self, question, claimed=()):
+                row = [weight(option, question.article) for option in question.options]
+                return [chance / sum(row) for chance in row]
 
-        monkeypatch.setattr("numhg.jobs.ranked.RANKER.load", lambda _: StandIn())
+        monkeypatch.setattr("numhg.ranker.RANKER.load", lambda _: StandIn())
         return numhg.check(news, headline, **options)
 
     return run

@@ -66,7 +66,7 @@ def test_a_vague_amount_needs_an_amount_of_its_size(checked, news, ok):
 
 @pytest.mark.parametrize(
     ("odds", "passing"),
-    [(3, ["lenient", "normal", "strict"]), (-1.2, ["lenient", "normal"]), (-2.5, ["lenient"])],
+    [(3, ["lenient", "normal", "strict"]), (-1.2, ["lenient", "normal"]), (-3.3, ["lenient"])],
 )
 def test_strictness_moves_the_test_of_the_claim(checked, believing, odds, passing):
     believing.doubts["Sales"] = (odds,)

@@ -1,6 +1,5 @@
 """numhg train"""
 
-import shutil
 from pathlib import Path
 from typing import Annotated
 
@@ -15,7 +14,7 @@ from numhg.paper.corpus import read_corpus
 from numhg.paper.recipe import ModelData, read_recipe
 from numhg.ranker.train.recipe import RankerRecipe
 from numhg.training.recipe import read_table, validated
-from numhg.training.runs import RECORD_FILE, is_finished, is_free, occupied
+from numhg.training.stages import in_stages, read_stages
 from numhg.verifier.train.recipe import VerifierRecipe
 from numhg.writer.train.recipe import WriterRecipe
 
@@ -41,7 +40,13 @@ def train(
             raise InputError(f"{recipe}: a ranker's base is named in its recipe, not with --model")
         _ranker(validated(RankerRecipe, table, recipe), data, output)
     elif kind in ("verifier", "writer"):
-        _staged(recipe, data, output, Path(model) if model else None)
+        _staged(
+            recipe,
+            VerifierRecipe if kind == "verifier" else WriterRecipe,
+            data,
+            output,
+            Path(model) if model else None,
+        )
     else:
         plan = read_recipe(recipe, model, trust_remote_code=trust_remote_code)
         with needs_extra("train", "matplotlib"):
@@ -57,38 +62,30 @@ def _ranker(plan: RankerRecipe, data: Path | None, output: Path) -> None:
 
 
 def _staged(
-    recipe: Path, data: Path | None, output: Path, start: Path | None, later: tuple[Path, ...] = ()
+    recipe: Path,
+    form: type[VerifierRecipe | WriterRecipe],
+    data: Path | None,
+    output: Path,
+    start: Path | None,
 ) -> None:
-    """A recipe goes on from `start`; or else from what its first recipe makes, which is kept till the end."""
-    table, first = read_table(recipe), output / ".first"
-    is_verifier = table.get("kind") == "verifier"
-    plan = validated(VerifierRecipe, table, recipe) if is_verifier else validated(WriterRecipe, table, recipe)
-    if is_finished(output):
-        raise occupied(output, "a finished run")
-    if plan.first and not start:  # what would stop the last stage must not wait for the others
-        if not (is_free(output) or (output / RECORD_FILE).exists()):
-            raise occupied(output, "other files")
-        folder = data.parent if data and data.is_file() else data_folder(data)
-        for path in (
-            *plan.data.paths(folder, recipe.parent),
-            *(folder / real.file for real in plan.data.real),
-        ):
-            if not path.is_file():
-                raise InputError(f"{path}: no such file")
-        earlier, later = recipe.parent / plan.first, (*later, recipe.resolve())
-        if earlier.resolve() in later or read_table(earlier).get("kind") != plan.kind:
-            raise InputError(f"{recipe}: first: it must be the recipe of an earlier {plan.kind}")
-        if not is_finished(start := first):
-            _staged(earlier, data, first, None, later)
+    """A model to `start` from takes the place of the recipes before this one."""
+    stages = [(recipe, validated(form, read_table(recipe), recipe))] if start else read_stages(recipe, form)
+
+    def folder() -> Path:
+        return data.parent if data and data.is_file() else data_folder(data)
+
+    for path, plan in stages[1:]:  # what would stop a later stage must not wait for the first
+        plan.data.paths(folder(), path.parent)
     with needs_extra("train", "accelerate"):
         from numhg.verifier.train.run import train_verifier
         from numhg.writer.train.run import train_writer
-    if isinstance(plan, VerifierRecipe):
-        train_verifier(plan, data_folder(data), recipe.parent, output, start, close_call)
-    else:
-        file = data_file(data, plan.data.train)
-        wanted = ModelData(task="headline", **plan.data.model_dump(include={"rows", "validation_rows"}))
-        folder = data if data and data.is_dir() else file.parent
-        train_writer(plan, file, read_corpus(file, wanted, plan.seed), folder, recipe.parent, output, start)
-    if start == first:
-        shutil.rmtree(first)
+
+    def stage(plan: VerifierRecipe | WriterRecipe, beside: Path, output: Path, start: Path | None) -> None:
+        if isinstance(plan, VerifierRecipe):
+            train_verifier(plan, data_folder(data), beside, output, start, close_call)
+        else:
+            file = data_file(data, plan.data.train)
+            wanted = ModelData(task="headline", **plan.data.model_dump(include={"rows", "validation_rows"}))
+            train_writer(plan, file, read_corpus(file, wanted, plan.seed), folder(), beside, output, start)
+
+    in_stages(stages, output, start, stage)

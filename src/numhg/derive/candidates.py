@@ -202,12 +202,10 @@ def _combined(article: Article, blank: Blank) -> Iterator[Call]:
     ]
     for first, rest in with_neighbours(like):
         for second in rest:
+            if not (first.in_range and second.in_range):  # the ends of a range make no total
+                yield from roundings(_in_blank_scale("Add", [first, second], blank), coarse=False)
             ordered = sorted((first, second), key=lambda q: -q.value)
-            for call in (
-                _in_blank_scale("Add", [first, second], blank),
-                _in_blank_scale("Subtract", ordered, blank),
-            ):
-                yield from roundings(call, coarse=False)
+            yield from roundings(_in_blank_scale("Subtract", ordered, blank), coarse=False)
         for count in (2, 3):
             run = [first, *rest[:count]]
             if len(run) > count and run[-1].span.start - first.span.start < 300:

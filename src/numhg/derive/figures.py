@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from numhg.derive.candidates import enumerate_derivations, restatements
+from numhg.derive.execute import execute
 from numhg.derive.ground import Derivation, same_answer
 from numhg.derive.invited import invitation
 from numhg.derive.trace import trace
@@ -57,6 +58,14 @@ class Figure:
     def is_pair(self) -> bool:
         """As a score, a range or "1 in 5" is. The derivation is of its first number."""
         return len(read_claims(self.text)) > 1
+
+    @property
+    def is_close(self) -> bool:
+        """Whether any rounding keeps near the article's number. 1% is no way to put 0.8%."""
+        if (calculation := self.derivation.calculation).operator not in ("Round", "SRound"):
+            return True
+        exact = execute(calculation.args[0])
+        return abs(execute(calculation) - exact) <= abs(exact) * (1 - _NEARLY)
 
     def is_in(self, headline: str) -> bool:
         """Whether a headline has this figure, or the number that it rounds. 5 is not $5M, nor May 5."""

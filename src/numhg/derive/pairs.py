@@ -124,6 +124,11 @@ def direction(before: str, after: str) -> str:
     return "" if not found else "up" if found["up"] else "down"
 
 
+def directions(text: str) -> set[str]:
+    """Each way that a text says that something went."""
+    return {"up" if found["up"] else "down" for found in _WAY.finditer(text)}
+
+
 def is_part_of(part: Quantity, whole: Quantity, article: Article) -> bool:
     return any(join.fullmatch(article.text, part.span.end, whole.span.start) for join in (lex.ODDS, _OF))
 

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
 from numhg.errors import InputError, NumhgError
 from numhg.io.columns import Columns
 from numhg.jobs.base import Date, Job, dated_article
-from numhg.jobs.ranked import by_size, rank
 from numhg.jobs.results import Check
 from numhg.jobs.shortlist import shortlisted
 from numhg.nn.store import fingerprint
@@ -22,7 +20,7 @@ from numhg.verdicts.belief import Belief, Traced
 from numhg.verdicts.candidates import exact_form
 from numhg.verdicts.finding import Finding
 from numhg.verdicts.joint import together
-from numhg.verdicts.judgement import Judgement
+from numhg.verdicts.judgement import Judged, Judgement
 from numhg.verdicts.names import as_name, is_idiom
 from numhg.verdicts.sentences import sentences_of
 from numhg.verdicts.weigh import SHARES, Strictness, Weighing
@@ -119,29 +117,18 @@ class Checker(Job[Proposal, Check]):
         return Proposal.of(dated_article(news, *date, headline=str(headline)), headline)
 
     def _solve(self, requests: Sequence[Proposal]) -> list[Check]:
-        return [checked.result for checked in self.examine(requests)]
+        return [self.examine(request).result for request in requests]
 
-    def examine(self, requests: Sequence[Proposal]) -> list[Checked]:
-        digits = iter(self.test_digits([sentence for request in requests for sentence in request.sentences]))
-        results = []
-        for request in requests:
-            judgements = [
-                Judgement(
-                    sentence.span.text, sentence.article, next(digits), self._believe, len(request.sentences)
-                )
-                for sentence in request.sentences
-            ]
-            judged = [
-                (sentence.span.start, item)
-                for sentence, judgement in zip(request.sentences, judgements, strict=True)
-                for item in judgement.findings(self._strictness)
-            ]
-            result = Check.of(
-                request.headline, request.article, [item.moved(start) for start, item in judged]
-            )
-            numbers = [(item.claim, item.finding) for _, item in judged if item.claim]
-            results.append(Checked(result, numbers, min(judgement.sound for judgement in judgements)))
-        return results
+    def examine(self, request: Proposal) -> Checked:
+        judged, chances = list[tuple[int, Judged]](), []
+        for sentence in request.sentences:
+            numbers, count = self.test_digits(sentence), len(request.sentences)
+            judgement = Judgement(sentence.span.text, sentence.article, numbers, self._believe, count)
+            found, chance = judgement.findings(self._strictness)
+            judged += [(sentence.span.start, item) for item in found]
+            chances.append(chance)
+        result = Check.of(request.headline, request.article, [item.moved(start) for start, item in judged])
+        return Checked(result, [(item.claim, item.finding) for _, item in judged if item.claim], min(chances))
 
     def strangers(self, article: Article, headline: str) -> list[str]:
         """The headline's names that the article lacks. An editor may know them, so they do not fail it."""
@@ -150,30 +137,17 @@ class Checker(Job[Proposal, Check]):
     def _believe(self, article: Article, sentence: str, traced: Traced, *, wide: bool = False) -> Belief:
         return VERIFIER.load(self._verifier).believe(article, sentence, traced, wide=wide)
 
-    def test_digits(self, sentences: Sequence[Sentence]) -> list[list[tuple[Claim, Finding]]]:
-        """The first test, by the rules and the ranker: does the article give each sentence's values?"""
-        pairs = [(sentence, claim) for sentence in sentences for claim in sentence.claims]
-        names = [as_name(claim, sentence.span.text, sentence.article) for sentence, claim in pairs]
-        unnamed = [pair for pair, name in zip(pairs, names, strict=True) if not name]
-        weighed = chain.from_iterable(map(self._weigh, by_size(unnamed, lambda pair: pair[0].article)))
-        findings = iter([name or next(weighed) for name in names])
-        return [
-            together(s.span.text, s.article, [(claim, next(findings)) for claim in s.claims])
-            for s in sentences
-        ]
+    def test_digits(self, sentence: Sentence) -> list[tuple[Claim, Finding]]:
+        """The first test, by the rules and the ranker: does the article give the sentence's values?"""
+        text, article = sentence.span.text, sentence.article
+        found = [(c, as_name(c, text, article) or self._weigh(c, text, article)) for c in sentence.claims]
+        return together(text, article, found)
 
-    def _weigh(self, pairs: Sequence[tuple[Sentence, Claim]]) -> list[Finding]:
-        questions = [_question(sentence.article, claim) for sentence, claim in pairs]
-        claimed = [_agreeing(question, claim) for question, (_, claim) in zip(questions, pairs, strict=True)]
-        findings = []
-        ranked = rank(self._ranker, questions, claimed)
-        for (sentence, claim), question, chances in zip(pairs, questions, ranked, strict=True):
-            options = [
-                (o.derivation, p) for o, p in zip(question.options, chances, strict=True) if o.derivation
-            ]
-            weighing = Weighing(claim, sentence.span.text, sentence.article, options)
-            findings.append(weighing.finding(self._strictness))
-        return findings
+    def _weigh(self, claim: Claim, text: str, article: Article) -> Finding:
+        question = _question(article, claim)
+        chances = RANKER.load(self._ranker).rank(question, _agreeing(question, claim))
+        options = [(o.derivation, p) for o, p in zip(question.options, chances, strict=True) if o.derivation]
+        return Weighing(claim, text, article, options).finding(self._strictness)
 
 
 def check(news: str, headline: str, *, date: Date = None, strictness: Strictness = "normal") -> Check:

@@ -20,7 +20,7 @@ def close_call(article: Article, headline: str) -> CloseCall | None:
     screens = copy(RANKER.load(RANKER.built_in))
     screens.settings = screens.settings.model_copy(update={"sure": 0})  # so the judge reads nothing
     question = Question.of(article, claim.blank)
-    options = sorted(zip(screens.rank([question])[0], question.options, strict=True), key=lambda o: -o[0])
+    options = sorted(zip(screens.rank(question), question.options, strict=True), key=lambda o: -o[0])
     derived = [(chance, option.derivation) for chance, option in options if option.derivation]
     right = next((found for _, found in derived if found.answer == claim.answer), None)
     for chance, rival in derived if right else ():

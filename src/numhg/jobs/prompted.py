@@ -15,7 +15,7 @@ def from_language_model(
     model: LanguageModel, samples: int, briefs: Sequence[Brief], attempt: Attempt
 ) -> list[list[Draft] | NumhgError]:
     """An error stands for a brief to which the model gave no headline. It gets no second attempt."""
-    if attempt in ("second", "others"):
+    if attempt in ("second", "quoted", "others"):
         return [[] for _ in briefs]
     prompts = [_prompt(model.form.instruction, brief, numberless=attempt == "numberless") for brief in briefs]
     results: list[list[Draft] | NumhgError] = []

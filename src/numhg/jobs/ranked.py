@@ -1,29 +1,22 @@
 """Fill blanks with the ranker: enumerate the derivations, and take the likeliest that is believed."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 from numhg.derive.explain import explain, explain_absence, explain_undated, in_words, passages
 from numhg.derive.families.elapsed import needs_date
+from numhg.derive.pairs import directions
 from numhg.jobs.results import Fill, RunnerUp
 from numhg.jobs.second_opinion import reconsidered
 from numhg.jobs.shortlist import shortlisted
 from numhg.quantities import Article, Blank
-from numhg.quantities.lexicon import FALLS, RISES
 from numhg.ranker import RANKER
-from numhg.ranker.question import Option, Question
-from numhg.verdicts.roles import miscount, role
+from numhg.ranker.question import Question
 from numhg.verdicts.weigh import NOTHING_WEIGHT
 from numhg.verifier import VERIFIER
 
-Item = TypeVar("Item")
-
-_SURE = 0.8  # above this chance, the verifier gained nothing on the validation rows
-_WAY = re.compile(rf"\b(?:(?P<up>{RISES})|{FALLS})\b", re.I)
-_NUMBERS_AT_ONCE = 1000
+_SURE = 0.9  # above this chance, the verifier gained nothing on the validation rows
 _RUNNERS_UP, _RUNNER_UP_CHANCE = 3, 0.01  # at most, and at least
 
 
@@ -31,27 +24,11 @@ def fill_ranked(folder: Path, verifier: Path, requests: Sequence[tuple[Article, 
     fills = []
     for article, blank in requests:
         question = Question.of(shortlisted(article, blank), blank)
-        (chances,) = rank(folder, [question])
-        if wanted := role(blank.before, blank.after):
-            chances = _of_people(question, chances, wanted)
+        chances = RANKER.load(folder).rank(question)
         if _is_in_doubt(question, chances):
             chances = reconsidered(question, chances, VERIFIER.load(verifier).believe)
         fills.append(choose(question, chances))
     return fills
-
-
-def _of_people(question: Question, chances: Sequence[float], wanted: str) -> list[float]:
-    """People come whole, and the dead alone are not the "dead or hurt"."""
-    blank = question.blank
-
-    def is_unfit(option: Option) -> bool:
-        if "." in option.answer and blank.scale == 1 and not (blank.measure or blank.period):
-            return True
-        found = option.derivation
-        return bool(wanted == "casualties" and found and miscount(found, wanted, question.article))
-
-    kept = [0 if is_unfit(o) else chance for o, chance in zip(question.options, chances, strict=True)]
-    return [chance / sum(kept) for chance in kept] if any(kept) else list(chances)
 
 
 def _is_in_doubt(question: Question, chances: Sequence[float]) -> bool:
@@ -60,26 +37,7 @@ def _is_in_doubt(question: Question, chances: Sequence[float]) -> bool:
         return True
     derivation, article = question.options[chances.index(max(chances))].derivation, question.article
     read = " ".join(span.text for span in passages(article, derivation.evidence)) if derivation else ""
-    said, found = ({bool(way["up"]) for way in _WAY.finditer(text)} for text in (question.blank.masked, read))
-    return any((not up) in found for up in said)
-
-
-def by_size(items: Sequence[Item], article: Callable[[Item], Article]) -> Iterator[list[Item]]:
-    """Runs of items that can be ranked together. A table's many options are held for few blanks at a time."""
-    run, numbers = list[Item](), 0
-    for item in items:
-        if (numbers := numbers + len(article(item).quantities)) > _NUMBERS_AT_ONCE and run:
-            yield run
-            run, numbers = [], len(article(item).quantities)
-        run.append(item)
-    if run:
-        yield run
-
-
-def rank(
-    folder: Path, questions: Sequence[Question], claimed: Sequence[Sequence[int]] = ()
-) -> list[list[float]]:
-    return RANKER.load(folder).rank(questions, claimed)
+    return any(one != other for one in directions(question.blank.masked) for other in directions(read))
 
 
 def choose(question: Question, chances: Sequence[float]) -> Fill:

@@ -11,10 +11,9 @@ from numhg.verdicts.belief import Belief, Believe
 from numhg.verdicts.judgement import BARS, chance
 from numhg.verdicts.rules import unrounded
 
-_CLOSE = 0.08  # an answer with this share of the likeliest one's chance is read too
+_CLOSE = 0.04  # an answer with this share of the likeliest one's chance is read too
 _MOST = 3
 _NOTHING = -1.0  # the odds that an answer must beat to gain on "nothing fits"
-_WEIGHT = 2.0  # of the verifier's odds, beside the ranker's
 
 
 def reconsidered(question: Question, chances: Sequence[float], believe: Believe) -> list[float]:
@@ -33,9 +32,9 @@ def reconsidered(question: Question, chances: Sequence[float], believe: Believe)
         beliefs[key] = read[figure]
     if not beliefs:
         return list(chances)
-    weights = {key: totals[key] * math.exp(_WEIGHT * belief.odds) for key, belief in beliefs.items()}
+    weights = {key: totals[key] * math.exp(belief.odds) for key, belief in beliefs.items()}
     best = beliefs[max(weights, key=weights.__getitem__)]
-    weights[""] = totals[""] * math.exp(_WEIGHT * _NOTHING)
+    weights[""] = totals[""] * math.exp(_NOTHING)
     scale = sum(totals[key] for key in weights) / sum(weights.values())
     moved = {key: scale * weight / totals[key] for key, weight in weights.items() if weight}
     trust = min(1, chance(best, 1) / BARS["strict"])

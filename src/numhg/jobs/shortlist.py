@@ -8,8 +8,8 @@ from itertools import chain, groupby
 from numhg.iteration import chunks
 from numhg.quantities import Article, Blank, Quantity
 
-MAX_WEIGHED = 240
-_OPENING = 40  # numbers that are always weighed
+MAX_WEIGHED = 100
+_OPENING = 30  # numbers that are always weighed
 _RUN, _REACH = 8, 150  # a sentence's numbers go in runs, each with the characters on either side of it
 _CLOSE = 0.05
 

@@ -126,10 +126,9 @@ class Writer(Job[Brief, Write]):
         return [vetting.result() for vetting in vettings]
 
     def _vet(self, vettings: Sequence[Vetting], attempt: Attempt) -> None:
-        while picked := [(vetting, pick) for vetting in vettings if (pick := vetting.pick(attempt))]:
-            verdicts = self._checker.examine([proposal for _, (_, proposal) in picked])
-            for (vetting, (draft, _)), checked in zip(picked, verdicts, strict=True):
-                vetting.judge(draft, checked)
+        for vetting in vettings:
+            while entry := vetting.pick(attempt):
+                vetting.judge(entry[0], self._checker.examine(entry[1]))
 
     def _cased(self, drafts: list[Draft] | NumhgError, brief: Brief) -> list[Draft] | NumhgError:
         """Case comes after the drafting, and before the check, which so reads what the user will."""

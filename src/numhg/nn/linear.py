@@ -25,11 +25,12 @@ class _Halved(nn.Module):
         self.layer = plain_linear(weight.bfloat16(), bias.bfloat16())
 
     def forward(self, x: Tensor) -> Tensor:
-        return torch.as_tensor(self.layer(x.bfloat16())).to(x.dtype)
+        found: Tensor = self.layer(x.bfloat16())
+        return found if torch.is_autocast_enabled(x.device.type) else found.to(x.dtype)
 
 
 def frozen(weight: Tensor, bias: Tensor) -> nn.Module:
-    """In bf16 where that is fast, though what it takes and gives is not."""
+    """In bf16 where that is fast, though what it takes and gives need not be."""
     return _Halved(weight, bias) if has_fast_bf16() else plain_linear(weight, bias)
 
 
@@ -72,10 +73,10 @@ def observing(outliers: dict[str, Tensor]) -> MakeLinear:
     return make
 
 
-def stored(layers: nn.Module, outliers: Mapping[str, Tensor], prefix: str = "") -> dict[str, Tensor]:
-    """What there is to save of some layers, which are named as they were made if `prefix` is put first."""
+def stored(layers: nn.Module, outliers: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    """What there is to save of some layers, which have the names that they were made with."""
     weights = {f"outliers.{name}": channels for name, channels in outliers.items()}
-    for name, layer in layers.named_modules(prefix=prefix):
+    for name, layer in layers.named_modules():
         if isinstance(layer, Adapted):
             weights[f"up.{name}"], weights[f"down.{name}"] = (
                 t.detach().cpu().half() for t in (layer.scaled_up, layer.down)

@@ -1,8 +1,6 @@
 """Fine-tune a language model from a recipe, all its weights or an adapter, and save it ready for use."""
 
-import ctypes
 import logging
-import platform
 import shutil
 from contextlib import nullcontext
 from pathlib import Path
@@ -25,13 +23,13 @@ from numhg.paper.checkpoints import Thinning, check_disk
 from numhg.paper.corpus import read_corpus
 from numhg.paper.dpo import preference_trainer
 from numhg.paper.recipe import ModelRecipe
+from numhg.training.fitting import reuse_freed_memory
 from numhg.training.progress import plot_losses, report_in_lines
 from numhg.training.runs import Run, last_checkpoint, occupied, remove_checkpoints
 
 log = logging.getLogger(__name__)
 
 ADAPTER_FOLDER = "adapter"
-_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # from malloc.h
 
 
 def finetune(recipe: ModelRecipe, data: Path, output: Path) -> Run:
@@ -40,7 +38,7 @@ def finetune(recipe: ModelRecipe, data: Path, output: Path) -> Run:
     if (earlier := run.found_in(output)) and earlier.results:
         raise occupied(output, "this run, finished")
     state = trainers.processes()
-    _reuse_freed_memory()
+    reuse_freed_memory()
     trainers.batching(recipe, state.num_processes)
     corpus = read_corpus(data, recipe.data, recipe.seed)
     form = _form(recipe, corpus, data)
@@ -101,16 +99,6 @@ def finetune(recipe: ModelRecipe, data: Path, output: Path) -> Run:
             remove_checkpoints(output)
     state.wait_for_everyone()
     return run
-
-
-def _reuse_freed_memory() -> None:
-    """glibc hands each large tensor's pages back to the kernel, which must zero them again at the next step.
-
-    On a processor that is about a fifth of a step's time.
-    """
-    if not on_gpu() and platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_MMAP_MAX, 0)
-        ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)
 
 
 def _form(recipe: ModelRecipe, corpus: Corpus, data: Path) -> PromptForm:

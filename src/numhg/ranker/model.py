@@ -17,6 +17,7 @@ from numhg.ranker.habits import as_editors_write
 from numhg.ranker.question import Question
 
 _NO_CHANCE = 3e-4
+_BORNE_OUT = 0.8  # the screen need not be as sure of a claim, which the verifier reads next
 
 
 class Settings(BaseModel, frozen=True):
@@ -45,28 +46,23 @@ class Ranker:
         self.settings, self.screens, self.judge, self.excerpter = settings, screens, judge, excerpter
         self.vocabulary, self.numerals = settings.vocabulary, np.array(excerpter.numerals)
 
-    def rank(self, questions: Sequence[Question], claimed: Sequence[Sequence[int]] = ()) -> list[list[float]]:
-        """For each question, the probabilities of its options, in their order.
+    def rank(self, question: Question, claimed: Sequence[int] = ()) -> list[float]:
+        """The probabilities of the question's options, in their order.
 
-        `claimed` has, for each question, the options that would bear a claim out. The best of them is
-        judged even where the screen is sure of another, unless the screen gives it no chance at all.
+        `claimed` has the options that would bear a claim out. The best of them is judged even where the
+        screen is sure of another, unless the screen gives it no chance at all.
         """
-        return [
-            self._chances(question, claimed[i] if claimed else ()) for i, question in enumerate(questions)
-        ]
-
-    def _chances(self, question: Question, favoured: Sequence[int]) -> list[float]:
         encoded = encode(describe(question, self.settings.format), self.vocabulary)
         prior = screen_scores(self.screens, encoded)
         chances: list[float] = np.exp(prior).tolist()
         stated = stated_chances(question, chances)
-        if sum(stated[option] for option in favoured) >= self.settings.sure:
+        if sum(stated[option] for option in claimed) >= min(self.settings.sure, _BORNE_OUT):
             return chances
-        backed = sum(chances[option] for option in favoured) > _NO_CHANCE
+        backed = sum(chances[option] for option in claimed) > _NO_CHANCE
         if not backed and max(question.by_answer(stated).values()) >= self.settings.sure:
             return chances
-        if favoured:  # an excerpt is built around the best chances
-            chances[max(favoured, key=chances.__getitem__)] += 1
+        if claimed:  # an excerpt is built around the best chances
+            chances[max(claimed, key=chances.__getitem__)] += 1
         case = Case.of(self.excerpter(question, chances), encoded, prior)
         scores, _ = self.judge(*case.inputs(self.numerals))
         judged = dict(

@@ -1,6 +1,8 @@
 """Train one of the built-in models' parts, whose rows are not tensors, with Transformers' Trainer."""
 
+import ctypes
 import logging
+import platform
 import random
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -11,6 +13,7 @@ import torch
 from torch import Tensor, nn
 from transformers import Trainer, TrainerCallback, TrainingArguments
 
+from numhg.nn.device import on_gpu
 from numhg.training.progress import report_in_lines
 from numhg.training.runs import last_checkpoint, remove_checkpoints
 
@@ -20,6 +23,7 @@ Row = TypeVar("Row")
 Arguments = TypeVar("Arguments", bound=TrainingArguments)
 
 CHECKPOINT_SECONDS = 120.0
+_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # from malloc.h
 
 
 class _Objective(nn.Module):
@@ -48,6 +52,16 @@ class _Checkpoints(TrainerCallback):
             self.saved, control.should_save = time.monotonic(), True
 
 
+def reuse_freed_memory() -> None:
+    """glibc hands each large tensor's pages back to the kernel, which must zero them again at the next step.
+
+    On a processor that is about a fifth of a step's time.
+    """
+    if not on_gpu() and platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_MMAP_MAX, 0)
+        ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)
+
+
 def one_device(arguments: Arguments) -> Arguments:
     """With several GPUs and no launcher, the trainer would give each a whole batch, under DataParallel."""
     arguments._n_gpu = min(arguments.n_gpu, 1)
@@ -70,6 +84,7 @@ def fit(
     Any other leaves checkpoints in `output` until it is trained, and goes on from the last one found there.
     So a run has one such part unfinished at a time, and its `Run` record vouches for the recipe and rows.
     """
+    reuse_freed_memory()
     arguments = TrainingArguments(
         str(output),
         num_train_epochs=epochs,

@@ -2,12 +2,13 @@
 
 import gzip
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import NonNegativeInt
 
+from numhg.errors import InputError
 from numhg.io.columns import Columns
 from numhg.io.tables import Row, read_rows
 from numhg.io.upload import Upload
@@ -31,10 +32,16 @@ class HeadlineFiles(Section):
 
     pairs: list[str] = []
     keyed_pairs: list[str] = []
+    real: Sequence[RealHeadlines] = []
     shares: dict[str, Share] = {}
 
     def paths(self, folder: Path, beside: Path) -> list[Path]:
-        return [*(folder / name for name in self.pairs), *(beside / name for name in self.keyed_pairs)]
+        """Of all the files, each of which must be there."""
+        paths = [folder / name for name in self.pairs] + [beside / name for name in self.keyed_pairs]
+        for path in (paths := paths + [folder / source.file for source in self.real]):
+            if not path.is_file():
+                raise InputError(f"{path}: no such file")
+        return paths
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,15 +22,14 @@ def starting_weights(folder: Path, kind: str, form: type[BaseModel], base: BaseM
 
 
 @torch.no_grad()
-def go_on_from(layers: nn.Module, weights: Mapping[str, Tensor], prefix: str = "") -> None:
-    """Give the adapters the weights that `stored` took from their like."""
-    adapters = {name: m for name, m in layers.named_modules(prefix=prefix) if isinstance(m, Adapted)}
-    shapes = {name.removeprefix("up."): up.shape for name, up in weights.items() if name.startswith("up.")}
-    if shapes != {name: adapter.up.shape for name, adapter in adapters.items()}:
-        raise InputError("the model to go on from has adapters of another rank, or on other layers")
-    for name, adapter in adapters.items():
-        adapter.down.copy_(weights[f"down.{name}"])
-        adapter.up.copy_(weights[f"up.{name}"]).div_(adapter.scales[:, None])
+def go_on_from(layers: nn.Module, weights: Mapping[str, Tensor]) -> None:
+    """Give the adapters the weights that `stored` took from their like. Any others stay new."""
+    adapters = {name: m for name, m in layers.named_modules() if isinstance(m, Adapted)}
+    for name in (key.removeprefix("up.") for key in weights if key.startswith("up.")):
+        if name not in adapters or adapters[name].up.shape != weights[f"up.{name}"].shape:
+            raise InputError("the model to go on from has adapters of another rank, or on other layers")
+        adapters[name].down.copy_(weights[f"down.{name}"])
+        adapters[name].up.copy_(weights[f"up.{name}"]).div_(adapters[name].scales[:, None])
 
 
 @contextmanager

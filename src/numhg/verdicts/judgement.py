@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 from numhg.derive import Derivation
 from numhg.derive.tree import is_arithmetic
@@ -20,9 +19,9 @@ from numhg.verdicts.names import is_idiom
 from numhg.verdicts.weigh import Strictness
 
 # The least chance of being right at which a sentence passes.
-BARS: dict[Strictness, float] = {"lenient": 0.15, "normal": 0.3, "strict": 0.6}
+BARS: dict[Strictness, float] = {"lenient": 0.15, "normal": 0.3, "strict": 0.67}
 # These turn the verifier's odds and the ranker's share into that chance. benchmarks/calibrate.py fits them.
-_BELIEF, _SHARE, _PLAIN, _OFFSET = 0.9, 0.6, -1.1, 1.4
+_BELIEF, _SHARE, _PLAIN, _OFFSET = 0.9, 0.5, -1.4, 1.7
 # A loose but fair headline can seem to have one of these faults. It seldom seems to have another.
 _LOOSE = ("", "thing", "party", "invented")
 _MOST_SHARING = 3  # sentences share a text's chance of being wrong, but a long one must not hide a false one
@@ -90,8 +89,7 @@ class Judgement:
         sentences: int = 1,
     ) -> None:
         self.sentence, self.article, self.believe = sentence, article, believe
-        self.chance = partial(chance, sentences=sentences)
-        self.sound = 0.0  # the chance that it is right, once `findings` has had it read
+        self.sentences = sentences
         self.numbers = [Judged(claim.quantity.span, found, claim) for claim, found in numbers]
         # An idiom such as "First Lady" is listed if the article has it, and counts against nothing.
         figures = [
@@ -116,25 +114,28 @@ class Judgement:
 
     def _read(self, text: str, traced: Traced, share: float) -> Belief:
         belief = self.believe(self.article, text, traced)
-        if not _CLOSE_CALL[0] < self.chance(belief, share) < _CLOSE_CALL[1]:
+        if not _CLOSE_CALL[0] < chance(belief, share, self.sentences) < _CLOSE_CALL[1]:
             return belief
         again = self.believe(self.article, text, traced, wide=True)
         return replace(again, odds=(belief.odds + again.odds) / 2)
 
-    def findings(self, strictness: Strictness) -> list[Judged]:
-        """A finding keeps its edits only if, with them all, the sentence passes both tests."""
+    def findings(self, strictness: Strictness) -> tuple[list[Judged], float]:
+        """With them comes the chance that the sentence is right.
+
+        A finding keeps its edits only if, with them all, the sentence passes both tests.
+        """
         bar = BARS[strictness]
         if self.is_stopped:
-            return self._fixed(bar) or self._by_rules()
+            return self._fixed(bar) or self._by_rules(), 0
         belief = self.belief()
-        self.sound = sound = self.chance(belief, self.share)
+        sound = chance(belief, self.share, self.sentences)
         if sound >= bar:
-            return [_passed(item, belief, sound) for item in self.claims]
+            return [_passed(item, belief, sound) for item in self.claims], sound
         if belief.fault not in _NO_OTHER_NUMBER and (fixed := self._fixed(bar, belief.odds)):
-            return fixed
+            return fixed, sound
         blamed = self._blamed(belief)
         others = self._by_rules(but=blamed.span)
-        return _in_order([*others, blamed.with_finding(self._objection(blamed, belief), 1 - sound)])
+        return _in_order([*others, blamed.with_finding(self._objection(blamed, belief), 1 - sound)]), sound
 
     def _fixed(self, bar: float, odds: float = -math.inf) -> list[Judged]:
         """The findings if other numbers make the sentence right, and likelier than `odds`; or else none."""

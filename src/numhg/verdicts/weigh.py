@@ -26,7 +26,7 @@ from numhg.verdicts.finding import Edit, Finding
 Strictness = Literal["lenient", "normal", "strict"]
 
 # A number passes the first test where its chance is at least this share of its strongest rival's.
-SHARES: dict[Strictness, float] = {"lenient": 0.0005, "normal": 0.002, "strict": 0.05}
+SHARES: dict[Strictness, float] = {"lenient": 0.0001, "normal": 0.0005, "strict": 0.05}
 _ARITHMETIC_COST = 3  # a worked-out number needs so many times that share
 NOTHING_WEIGHT = 0.3  # of "nothing fits", which the ranker meets more often in training than in use
 _LEAST_RIVAL = 0.1  # so that a remote chance is not enough just because no rival is left

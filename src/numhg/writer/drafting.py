@@ -6,17 +6,19 @@ from decimal import Decimal
 from functools import partial
 
 from numhg.derive.figures import Figure, is_of_the_story, newsworthy, worked_out
+from numhg.quantities import Article
 from numhg.writer.drafts import Attempt, Brief, Draft, by_agreement
 from numhg.writer.model import Known, WriterModel
 from numhg.writer.opening import Opening
 from numhg.writer.order import Order
+from numhg.writer.quoting import quoted
 
 _BEAMS, _OTHER_BEAMS = 4, 2
 _LIKELY = 0.02  # a figure with less chance than this is no news
 _NUMBERLESS = 0.75  # the chance of a headline with no number at which that one comes first
 # The log-odds that a draft needs from `check`: more on a side figure, and the less likely the model finds it.
 # They were chosen on model-labelled drafts for validation articles.
-_NEEDED, _ASIDE, _UNLIKELY = 1.4, 0.6, 0.35
+_NEEDED, _ASIDE, _UNLIKELY = 2.1, 0.6, 0.27
 _OUT_OF_REACH = 0.993  # `check` is never so sure
 _EVENING = 3  # how far the drafts' chances are evened out before they vote
 
@@ -30,6 +32,8 @@ class Drafter:
     def __call__(self, briefs: Sequence[Brief], attempt: Attempt) -> list[list[Draft]]:
         openings = [self._opening(brief, attempt) for brief in briefs]
         self.model.read(openings, self.known)
+        if attempt == "quoted":
+            return list(map(self._quoted, briefs, openings))
         plain = self.model.numberless(openings, self.known) if attempt == "first" else [0.0] * len(briefs)
         orders = []
         for i, (brief, opening) in enumerate(zip(briefs, openings, strict=True)):
@@ -57,6 +61,18 @@ class Drafter:
         numbers = [] if attempt == "numberless" else newsworthy(article)
         return cutter(article, numbers[0].span if numbers else None)
 
+    def _quoted(self, brief: Brief, opening: Opening) -> list[Draft]:
+        main = brief.figures[:1] or [figure for figure, _ in self._likely(brief.article, opening)[:1]]
+        return [Draft(text, bar=_bar(0)) for figure in main for text in quoted(brief.article, figure)]
+
+    def _likely(self, article: Article, opening: Opening) -> list[tuple[Figure, float]]:
+        """The likeliest figures first, each in one form: $184,000 is no alternative to $184K."""
+        distinct = dict[Decimal, tuple[Figure, float]]()
+        for figure, chance in self.model.rank(article, opening, opening.figures(article), self.known):
+            if is_of_the_story(figure.source, article) and figure.is_close:
+                distinct.setdefault(figure.source.value, (figure, chance))
+        return list(distinct.values())
+
     def _on_no_figure(self, brief: Brief, opening: Opening, attempt: Attempt) -> list[Order]:
         """As the last resort it also reads the first sentence alone, which gives a more literal headline."""
         openings = [opening, *[self.model.cutter.lead(brief.article)] * (attempt == "numberless")]
@@ -81,14 +97,10 @@ class Drafter:
 
     def _on_likely_figures(self, brief: Brief, opening: Opening, attempt: Attempt) -> list[Order]:
         """The likeliest figure tells the main story, and then, like the others, its own."""
-        article, distinct = brief.article, dict[Decimal, tuple[Figure, float]]()
-        for figure, chance in self.model.rank(article, opening, opening.figures(article), self.known):
-            if is_of_the_story(figure.source, article):  # and $184,000 is no alternative to $184K
-                distinct.setdefault(figure.source.value, (figure, chance))
-        if not (figures := [figure for figure, _ in distinct.values()]):
+        if not (likely := self._likely(article := brief.article, opening)):
             return []
         main, order = (
-            figures[0],
+            likely[0][0],
             partial(Order, article, max_chars=brief.max_chars, alone=attempt != "others"),
         )
         focused = partial(self.model.cutter.focused, article)
@@ -96,10 +108,10 @@ class Drafter:
             return [order(opening, main, _BEAMS)]
         if attempt == "second":
             return [order(focused(main), main, 2 * _BEAMS), order(opening, main, _OTHER_BEAMS, opens=True)]
-        others = [figure for figure, chance in distinct.values() if chance >= _LIKELY and figure != main]
+        others = [figure for figure, chance in likely if chance >= _LIKELY and figure != main]
         others = [*worked_out(article, main.source)[:1], *others][: max(2, brief.alternatives)]
         return [order(focused(figure), figure, _OTHER_BEAMS) for figure in others]
 
 
-def _bar(score: float, aside: bool) -> float:
+def _bar(score: float, aside: bool = False) -> float:
     return 1 / (1 + math.exp(_UNLIKELY * score - _NEEDED - _ASIDE * aside))

@@ -9,8 +9,8 @@ from numhg.derive.explain import Steps
 from numhg.derive.figures import Figure
 from numhg.quantities import Article
 
-# Two on the main figure; one on others, as alternatives or in its place; and the last resort.
-Attempt = Literal["first", "second", "others", "numberless"]
+# Three on the main figure; one on others, as alternatives or in its place; and the last resort.
+Attempt = Literal["first", "second", "quoted", "others", "numberless"]
 
 MAX_CHARS = 120
 
@@ -36,7 +36,7 @@ class Draft:
     steps: Steps | None = None
     note: str | None = None
     plain: bool = False
-    bar: float = 0.7
+    bar: float = 0.76
 
 
 def by_agreement(drafts: Sequence[Draft], weights: Sequence[float]) -> list[Draft]:

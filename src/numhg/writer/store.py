@@ -1,22 +1,16 @@
-"""Load and save a writer."""
+"""Load a writer."""
 
-from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from pydantic import BaseModel
 
 from numhg.nn.hub import base_folder
 from numhg.nn.runtime import Graph, Large, small
-from numhg.nn.store import part, read_model, write_model
+from numhg.nn.store import part, read_model
 from numhg.writer import search
 from numhg.writer.model import WriterModel
 from numhg.writer.opening import OpeningCutter
-
-if TYPE_CHECKING:
-    from torch import Tensor
-
-    from numhg.writer.chooser import Chooser
 
 
 class Settings(BaseModel, frozen=True):
@@ -49,11 +43,3 @@ def load(folder: Path) -> WriterModel:
         Large(decoder, own),
         small(chooser, [part(weights, f"chooser.{i}.") for i in range(settings.choosers)]),
     )
-
-
-def save(
-    folder: Path, settings: Settings, adapter: dict[str, "Tensor"], choosers: Sequence["Chooser"]
-) -> None:
-    for i, chooser in enumerate(choosers):
-        adapter = adapter | {name: t.half() for name, t in chooser.state_dict(prefix=f"chooser.{i}.").items()}
-    write_model(folder, "writer", settings, adapter)

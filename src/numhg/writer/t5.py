@@ -48,12 +48,18 @@ def _half(folder: Path, side: str, make_linear: MakeLinear | None) -> tuple[Any,
 class TextEncoder(nn.Module):
     def __init__(self, folder: Path, make_linear: MakeLinear | None) -> None:
         super().__init__()
-        model, self.layers = _half(folder, "encoder", make_linear)
-        self.stack = model.encoder
+        model, swapped = _half(folder, "encoder", make_linear)
+        self.stack, self.layers = model.encoder, swapped.encoder
 
     def forward(self, ids: Tensor) -> Tensor:
         """The last hidden states of one text's tokens."""
         return torch.as_tensor(self.stack(ids[None].to(self.stack.device)).last_hidden_state[0])
+
+    def each(self, texts: Sequence[Sequence[int]]) -> list[Tensor]:
+        """The same for several texts."""
+        ids = pad_sequence([torch.tensor(text) for text in texts], True, -1).to(self.stack.device)
+        states = self.stack(ids.clamp(min=0), attention_mask=ids >= 0).last_hidden_state
+        return [row[: len(text)] for row, text in zip(states, texts, strict=True)]
 
 
 class _Past:

@@ -33,7 +33,7 @@ def test_distill_build_and_train_make_a_writer_that_learns_the_figure(numhg, tin
     assert numhg("build", "steps.jsonl", "-o", "set.jsonl").status == 0
 
     with monkeypatch.context() as interrupted, pytest.raises(ZeroDivisionError):
-        interrupted.setattr("numhg.writer.train.run._train_choosers", lambda *_: 1 / 0)
+        interrupted.setattr("numhg.writer.train.run.train_choosers", lambda *_: 1 / 0)
         numhg("train", "tiny.toml", "--data", "set.jsonl")
     monkeypatch.setattr("numhg.writer.train.run.train_adapter", None)  # the finished adapter is kept
     assert numhg("train", "tiny.toml", "--data", "set.jsonl").status == 0
@@ -51,7 +51,7 @@ def test_distill_build_and_train_make_a_writer_that_learns_the_figure(numhg, tin
     assert sum(right) >= 6
 
 
-def test_a_second_stage_learns_written_headlines_and_keeps_the_choosers(numhg, tiny_t5, tmp_path):
+def test_a_later_stage_keeps_the_choosers_unless_its_encoder_changes(numhg, tiny_t5, tmp_path):
     rows = costs(40, 0)
     write_jsonl(tmp_path / "train.jsonl", rows)
     written = [
@@ -76,3 +76,12 @@ def test_a_second_stage_learns_written_headlines_and_keeps_the_choosers(numhg, t
     one, two = (load_file(tmp_path / name / "writer.safetensors") for name in ("one", "two"))
     changed = {name.partition(".")[0] for name in one if (one[name] != two[name]).any()}
     assert one.keys() == two.keys() and "up" in changed and "chooser" not in changed
+
+    (tmp_path / "three.toml").write_text(first.replace("rank =", "encoder_layers = 1, rank ="))
+    assert numhg("train", "three.toml", "--data", "train.jsonl", "--model", "two", "-o", "three").status == 0
+    three = load_file(tmp_path / "three/writer.safetensors")
+    added = three.keys() - two.keys()
+    assert added and all(".encoder." in name and three[name].any() for name in added)
+    assert any((three[name] != two[name]).any() for name in two if name.startswith("chooser."))
+    refused = numhg("train", "one.toml", "--data", "train.jsonl", "--model", "three", "-o", "four")
+    assert "on other layers" in refused.err

@@ -40,6 +40,7 @@ from numhg.ranker.train.rows import TrainingRows, data_files, prepare_rows
 from numhg.ranker.train.targets import LABELLED, WRONG, GradedQuestion, ranking_loss
 from numhg.training.fitting import fit
 from numhg.training.runs import Run, occupied
+from numhg.training.starting import go_on_from
 
 log = logging.getLogger(__name__)
 
@@ -144,9 +145,7 @@ def _train(
 
 def _adopt(judge: Judge, vocabulary: dict[str, int], settings: Settings, weights: dict[str, Tensor]) -> None:
     """Give a new judge another ranker's adapters and head."""
-    for name, layer in judge.encoder.layers.named_modules():
-        if isinstance(layer, Adapted):
-            layer.load_state_dict({side: weights[f"{side}.{name}"] for side in ("up", "down")}, strict=False)
+    go_on_from(judge.encoder.layers, weights)
     shared = {vocabulary[label]: i for label, i in settings.vocabulary.items() if label in vocabulary}
     judge.head.adopt(part(weights, "head."), shared)
 
@@ -282,7 +281,7 @@ class _KeepBest(TrainerCallback):
     def _score(self, state: TrainerState) -> None:
         self.judge.eval()
         sets = self.graded.validation | {"hard": self.graded.hard_validation}
-        chances = {name: self.ranker.rank([item.question for item in rows]) for name, rows in sets.items()}
+        chances = {name: [self.ranker.rank(item.question) for item in rows] for name, rows in sets.items()}
         self.judge.train()
         chosen_on = [
             pair

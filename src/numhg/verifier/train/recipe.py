@@ -1,5 +1,6 @@
 """A verifier's recipe."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
@@ -22,7 +23,7 @@ class CorruptedHeadlines(RealHeadlines):
 class VerifierData(HeadlineFiles):
     """`wide` is the share of the pairs that have a wide premise."""
 
-    real: list[CorruptedHeadlines] = []
+    real: Sequence[CorruptedHeadlines] = []
     wide: Share = 0
     held_back: Share = 0.06
 

@@ -21,7 +21,7 @@ from numhg.nn.hub import base_folder
 from numhg.nn.linear import Adapted, observing, plain_linear
 from numhg.nn.store import part
 from numhg.training.fitting import fit
-from numhg.training.runs import Run, occupied
+from numhg.training.runs import Run
 from numhg.training.starting import go_on_from, keeping, starting_weights
 from numhg.verdicts.belief import FAULTS
 from numhg.verifier.network import Network
@@ -65,11 +65,10 @@ def train_verifier(
     close_call: FindCloseCall,
 ) -> None:
     """`beside` is the recipe's folder, and `start` a verifier to go on from. An interrupted run resumes."""
-    files = [*recipe.data.paths(data, beside), *(data / source.file for source in recipe.data.real)]
+    files = recipe.data.paths(data, beside)
     run = Run.planned(recipe, *files, *(start.glob("verifier.safetensors") if start else ()))
     learned = starting_weights(start, "verifier", Settings, recipe.model) if start else {}
-    if (earlier := run.found_in(output)) and earlier.results:
-        raise occupied(output, "this run, finished")
+    run.found_in(output)
     base, plan = base_folder(recipe.model.base, recipe.model.revision), recipe.adapter
     reader = Reader(base)
     train, unseen = (

@@ -2,9 +2,9 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
-from numhg.training.headlines import HeadlineFiles, RealHeadlines
+from numhg.training.headlines import HeadlineFiles
 from numhg.training.recipe import Section, Share, StagedRecipe
 
 
@@ -21,11 +21,13 @@ class WriterData(HeadlineFiles):
     rows: PositiveInt | None = None
     validation_rows: PositiveInt = 200
     numberless: Share = 0.4
-    real: list[RealHeadlines] = []
 
 
 class AdapterTraining(Section):
+    """The whole decoder is adapted, and the top `encoder_layers`. `batch_size` counts openings."""
+
     rank: PositiveInt = 16
+    encoder_layers: NonNegativeInt = 0
     epochs: PositiveFloat = 2
     batch_size: PositiveInt = 16
     learning_rate: PositiveFloat = 1.5e-3
