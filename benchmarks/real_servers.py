@@ -35,22 +35,24 @@ CHATML = """TEMPLATE \"\"\"{{- range .Messages }}<|im_start|>{{ .Role }}
 \"\"\"
 PARAMETER stop <|im_end|>
 """
-STUDENT = Path(__file__).parents[1] / "recipes/cpu.toml"
-FEWEST_STEPS = 5
+STUDENT = Path(__file__).with_name("student.toml")
+FEWEST_STEPS, CONTEXT = 5, 2048
 
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
 parser.add_argument("train", type=Path, help="NumHG rows for the teacher, as JSON")
 parser.add_argument("dev", type=Path, help="NumHG rows to fill and write, as JSON")
 parser.add_argument("-o", "--output", type=Path, required=True)
 parser.add_argument("--ollama", default="ollama")
-parser.add_argument("--llama-server", default="llama-server")
-parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct", help="one that speaks ChatML")
+parser.add_argument("--llama-server", default="llama-server", help="with '', only Ollama is run")
+parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-360M-Instruct", help="one that speaks ChatML")
 parser.add_argument("--rows", type=int, default=10, help="to fill and to write")
+parser.add_argument("--student-rows", type=int, default=100, help="for the student to fill")
 parser.add_argument("--teacher-rows", type=int, default=10)
 parser.add_argument("--max-chars", type=int, default=100_000, help="take only articles up to this long")
 parser.add_argument("--max-tokens", type=int, default=400, help="of a teacher's reply")
 parser.add_argument("--attempts", type=int, default=1)
 parser.add_argument("--threads", type=int, default=1)
+parser.add_argument("--concurrency", type=int, default=1)
 parser.add_argument("--port", type=int, default=21434, help="this and the next must be free")
 args = parser.parse_args()
 out = args.output.resolve()
@@ -106,7 +108,7 @@ def report(label, path, started=None):
     )
 
 
-def filled(label, *options):
+def filled(label, dev, *options):
     started, output = time.monotonic(), out / f"{label}-fill.jsonl"
     numhg("fill", dev, "-o", output, *options)
     report(f"{label} fill", output, started)
@@ -114,14 +116,14 @@ def filled(label, *options):
 
 
 def jobs(name, url):
-    served = ["--model", "teacher", "--base-url", url, "--concurrency", 1]
+    served = ["--model", "teacher", "--base-url", url, "--concurrency", args.concurrency]
     started, steps = time.monotonic(), out / f"{name}-steps.jsonl"
     numhg(
         "distill", train, "-o", steps, "--attempts", args.attempts, "--max-tokens", args.max_tokens, *served
     )
     report(f"{name} distill", steps, started)
     report(f"{name} distill, set aside", steps.with_suffix(".rejected.jsonl"))
-    filled(name, *served)
+    filled(name, dev, *served)
     started, written = time.monotonic(), out / f"{name}-write.jsonl"
     numhg("write", dev, "-o", written, "--samples", 1, *served)
     report(f"{name} write", written, started)
@@ -132,10 +134,10 @@ train, dev = sample(args.train, args.teacher_rows, "train.json"), sample(args.de
 for file in FILES:
     shutil.copyfile(hf_hub_download(args.model, file), out / "model" / file)
 env = os.environ | {"HOME": str(out), "OLLAMA_MODELS": str(out / "ollama"), "OLLAMA_NO_CLOUD": "1"}
-env["OLLAMA_HOST"] = f"127.0.0.1:{args.port}"
+env |= {"OLLAMA_HOST": f"127.0.0.1:{args.port}", "OLLAMA_NUM_PARALLEL": str(args.concurrency)}
 with serving("ollama", [args.ollama, "serve"], args.port, env) as url:
     modelfile = f"FROM ./model\n{CHATML}PARAMETER num_thread {args.threads}\n"
-    for name, context in (("teacher", 4096), ("narrow", 256)):
+    for name, context in (("teacher", CONTEXT), ("narrow", 256)):
         (out / "Modelfile").write_text(f"{modelfile}PARAMETER num_ctx {context}\n")
         convert = ["-q", "q8_0"] if name == "teacher" else []
         subprocess.run(
@@ -148,13 +150,14 @@ with serving("ollama", [args.ollama, "serve"], args.port, env) as url:
     report("ollama with a context of 256 tokens, which must fail", narrow.with_suffix(".rejected.jsonl"))
     taught = [jobs("ollama", url)]
 
-layers = json.loads(next((out / "ollama/manifests").rglob("teacher/latest")).read_bytes())["layers"]
-blob = next(layer["digest"] for layer in layers if layer["mediaType"].endswith(".model")).replace(":", "-")
-settings = f"-t {args.threads} -c 4096 -np 1 --offline --host 127.0.0.1 --port {args.port + 1}".split()
-with serving(
-    "llama.cpp", [args.llama_server, "-m", out / "ollama/blobs" / blob, *settings], args.port + 1
-) as url:
-    taught.append(jobs("llama.cpp", url))
+if args.llama_server:
+    layers = json.loads(next((out / "ollama/manifests").rglob("teacher/latest")).read_bytes())["layers"]
+    blob = next(layer["digest"] for layer in layers if layer["mediaType"].endswith(".model"))
+    command = [args.llama_server, "-m", out / "ollama/blobs" / blob.replace(":", "-"), "--offline"]
+    command += f"-t {args.threads} -c {CONTEXT * args.concurrency} -np {args.concurrency}".split()
+    command += f"--host 127.0.0.1 --port {args.port + 1}".split()
+    with serving("llama.cpp", command, args.port + 1) as url:
+        taught.append(jobs("llama.cpp", url))
 
 steps = max(taught, key=lambda path: len(rows_of(path)))
 if (kept := len(rows_of(steps))) < FEWEST_STEPS:
@@ -163,4 +166,4 @@ if (kept := len(rows_of(steps))) < FEWEST_STEPS:
     )
 if not (student := out / f"student-{kept}").joinpath("numhg.json").exists():
     numhg("train", STUDENT, "--data", steps, "-o", student)
-filled("student", "--model", student)
+filled("student", sample(args.dev, args.student_rows, "student-dev.json"), "--model", student)

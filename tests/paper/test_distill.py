@@ -52,6 +52,7 @@ def test_the_prompt_holds_examples_article_question_calculation_and_answer(disti
         ("Thirteen, I think.", "three steps"),
         (laid_out("Add(6,7)", "13", "It adds 6 and 7."), "the article's 11"),
         (laid_out("Add(11,2)", "14", "It adds 11 and two."), "does not reach 13"),
+        ("1. It has 11 dead.\n2. And two more.\n3. They make 13, and 13 + 1 = 14.", "ends at 14"),
         (laid_out("Add(11,2)", "13", "It adds 11 and two.") + "0", "answers 130"),
     ],
 )

@@ -23,6 +23,7 @@ from numhg.quantities.lexicon import flat
 
 FORMAT = 1
 _REASONING = ("steps", "output", "rationale")
+_ENDS_IN_A_RESULT = re.compile(r"= ?(\S*\d[^\s.]*)\.?$")
 
 
 def with_reasoning(columns: Columns) -> Columns:
@@ -114,6 +115,9 @@ def fault_in(steps: Steps | None, derivations: Sequence[Derivation]) -> str:
                 return f"it does not use the article's {flat(operand.source.span.text)}"
         if not _mentions(steps[2], Operand(derivation.answer)):
             return f"its last step does not reach {derivation.answer}"
+    ending = _ENDS_IN_A_RESULT.search(steps[2])
+    if derivations and ending and not any(_mentions(ending[1], Operand(d.answer)) for d in derivations):
+        return f"its last step ends at {ending[1]}"
     return ""
 
 

@@ -2,6 +2,7 @@
 
 import ctypes
 import logging
+import os
 import platform
 import random
 import time
@@ -55,8 +56,11 @@ class _Checkpoints(TrainerCallback):
 def reuse_freed_memory() -> None:
     """glibc hands each large tensor's pages back to the kernel, which must zero them again at the next step.
 
-    On a processor that is about a fifth of a step's time.
+    On a processor that is about a fifth of a step's time. oneDNN's caches, which have an entry for each
+    shape of tensor, would then pin gigabytes of what was freed.
     """
+    os.environ.setdefault("LRU_CACHE_CAPACITY", "16")
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
     if not on_gpu() and platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).mallopt(_M_MMAP_MAX, 0)
         ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)
