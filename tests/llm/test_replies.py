@@ -20,6 +20,7 @@ KILLS = "Flood Kills ____ in 2 Towns"
         (KILLS, "Answer: 14\n\nNote that 30 were hurt.", "14"),
         (KILLS, "Answer: Flood Kills 14 in 2 Towns", "14"),
         (KILLS, 'Of 30 hurt, some died. "Flood kills 14 in 2 towns" fits.', "14"),
+        (KILLS, r"\boxed{18~500}", "18,500"),
         (KILLS, "<think>Answer: 9?</think>14", "14"),
         (KILLS, "We get \\boxed{14}.", "14"),
         (KILLS, '```json\n{"ans": "a dozen"}\n```', "12"),
@@ -119,6 +120,8 @@ def test_any_reply_gives_one_line_or_nothing(pieces):
     [
         "Identifying the Relevant Information: ",
         "Step 1: Identifying the Relevant Information - ",
+        "Step 1 - Identifying the Relevant Information: ",
+        "*Identifying the Relevant Information:* ",
         "Identify the key numerical information: ",
         "Choosing and Applying the Math Methods: ",
     ],

@@ -49,7 +49,7 @@ def test_a_dated_retry_after_is_waited_for(server):
     [(says("Answer: 18", "length"), "cut off"), (says(None), "empty"), ((200, {"choices": []}, {}), "empty")],
 )
 def test_a_cut_or_empty_reply_is_no_answer(server, reply, cause):
-    server.script = [reply]
+    server.reply = lambda _: reply
     with pytest.raises(NumhgError, match=cause):
         ask(server)
 
@@ -121,7 +121,10 @@ def test_refusals_of_every_row_stop_the_job(numhg, server, tmp_path):
 
 
 def test_a_rerun_asks_only_for_the_rows_that_failed(numhg, server, tmp_path):
-    server.script, server.reply = [says("Answer: 1", "length")], lambda _: says("Answer: 1")
+    server.script, server.reply = (
+        [says("Answer: 1"), says("Answer: 1", "length")],
+        lambda _: says("Answer: 1"),
+    )
     command = ["fill", write_jsonl(tmp_path / "in.jsonl", made_up(6)), "-o", "out.jsonl", *server.options]
     assert [numhg(*command).status, numhg(*command).status, len(server.requests)] == [1, 0, 7]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.jsonl", "out.jsonl"]
@@ -136,6 +139,7 @@ WRONG = "Perhaps the boat.\nSummary: math methods: Copy(12)\nAnswer: 12\nNo."
         *(f"<{tag}>{WRONG}</{tag}>\nAnswer: 184" for tag in ("think", "thinking", "thought", "reasoning")),
         f"[THINK]{WRONG}[/THINK]Answer: 184",
         f"{WRONG}</think>Answer: 184",
+        f"<|channel|>analysis<|message|>{WRONG}<|end|><|channel|>final<|message|>184",
         r"It was 12 before. Now: $\boxed{\$184{,}000}$",
         r"The final answer is $\boxed{184\,000 \text{ dollars}}$",
         r"Answer: $184,\!000$",
@@ -154,13 +158,29 @@ def test_thought_parts_and_latex_do_not_hide_the_answer(server, content):
 
 @pytest.mark.parametrize(
     "spent",
-    [says("", "length"), says(f"<think>{WRONG}", "length"), fails(400, "model output limit was reached")],
+    [
+        says("", "length"),
+        says(f"<think>{WRONG}", "length"),
+        says(WRONG, "length"),
+        fails(400, "model output limit was reached"),
+    ],
 )
 def test_a_model_that_thinks_gets_room_for_it_and_keeps_it(server, spent):
     server.reply = lambda _: says("Answer: 184") if server.requests[-1].body["max_tokens"] > 3000 else spent
     results = Filler("m", base_url=server.url, concurrency=1).fill_many([(FUND["news"], "$____K")] * 2)
     assert [result.ans for result in results] == ["184", "184"]
     assert [r.body["max_tokens"] for r in server.requests] == [512, 2048, 8192, 8192]
+
+
+def test_more_room_for_thought_keeps_within_the_context(server):
+    def reply(_):
+        limit = server.requests[-1].body["max_tokens"]
+        if limit > 8000:
+            return fails(400, "this model's maximum context length is 8192 tokens")
+        return says("Answer: 184") if limit > 2500 else says("", "length")
+
+    server.reply = reply
+    assert Filler("m", base_url=server.url).fill(FUND["news"], "$____K").ans == "184"
 
 
 def test_endless_thought_ends(server):

@@ -65,7 +65,7 @@ def test_a_bad_reply_is_retried_with_its_reason_then_set_aside(distill, server, 
 
 def test_a_cut_reply_is_never_kept_and_is_asked_for_again_on_a_rerun(distill, server):
     server.script = [says(laid_out("Add(11,2)", "13", "11 and two."), "length")]
-    done, kept, (aside,) = distill([CRASH], "--attempts", 1, *server.options)
+    done, kept, (aside,) = distill([CRASH], "--attempts", 1, "--max-tokens", 50, *server.options)
     assert (done.status, kept) == (1, []) and "cut off" in aside["rejected"]
     done, kept, aside = distill([CRASH], "--attempts", 1, *server.options)
     assert (done.status, len(kept), aside) == (0, 1, [])
@@ -116,7 +116,7 @@ def test_a_dry_run_asks_and_writes_nothing(distill, server, tmp_path):
 def test_a_local_teachers_replies_are_verified_too(distill, tiny_model, monkeypatch):
     monkeypatch.setattr("numhg.paper.distill.MAX_TOKENS", 20)
     done, kept, aside = distill([CRASH, FUND], "--model", tiny_model(), "--attempts", 1)
-    assert (done.status, kept, len(aside)) == (1, [], 2) and "tokens in, 40 out" in done.err
+    assert (done.status, kept, len(aside)) == (1, [], 2) and "2 set aside" in done.err
 
 
 def test_reasoning_that_a_file_brings_is_read_as_it_is(distill):

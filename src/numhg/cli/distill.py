@@ -22,6 +22,8 @@ from numhg.paper.recipe import Teacher
 from numhg.paper.steps import has_reasoning, with_reasoning
 from numhg.training.recipe import validated
 
+_TEMPERATURE: float = Teacher.model_fields["temperature"].default
+
 
 def distill(
     data: options.Data,
@@ -35,7 +37,7 @@ def distill(
         bool, Option("--given", help="Verify the file's own reasoning, from its output or rationale column.")
     ] = False,
     attempts: Annotated[int, Option(min=1, max=10, help="How often a row is asked for at most.")] = 3,
-    temperature: Annotated[float, Option(min=0, max=2, help="The teacher's temperature.")] = 0.3,
+    temperature: Annotated[float, Option(min=0, max=2, help="The teacher's temperature.")] = _TEMPERATURE,
     max_tokens: Annotated[
         int | None,
         Option(min=1, help="A fixed limit for a reply. The default is 1,000, plus room for thought."),
@@ -55,6 +57,8 @@ def distill(
     """
     if (base_url and not model) or (given and model):
         raise InputError("--given takes no --model" if given else "--base-url needs --model")
+    if not model and (max_tokens or _fields(extra) or temperature != _TEMPERATURE):
+        raise InputError("--temperature, --max-tokens and --extra need --model")
     check_output(output, data, JSON_FORMATS)
     if distilling.set_aside_path(output).resolve() == data.resolve():
         raise InputError(

@@ -13,7 +13,7 @@ from itertools import chain, pairwise
 from numhg.derive.building import HUNDRED, NEIGHBOURS, ONE, amounts_of, call_of, roundings, with_neighbours
 from numhg.derive.families.changes import changes
 from numhg.derive.families.elapsed import from_dates
-from numhg.derive.families.parts import rates, shares
+from numhg.derive.families.parts import needs_a_rate, rates, shares
 from numhg.derive.ground import Derivation, conflicts, in_scale, quote, write_answer
 from numhg.derive.pairs import compounds
 from numhg.derive.tree import CalculationError, Call, Node, Operand, converts
@@ -28,6 +28,8 @@ _TOP = re.compile(r"\b(?:the top(?= of| spot)|top(?:s|ped)(?= the))")
 
 def enumerate_derivations(article: Article, blank: Blank) -> list[Derivation]:
     """Every derivation worth weighing, each grounded in the article. Several may give one answer."""
+    if needs_a_rate(article, blank):
+        return _grounded(rates(article, blank), blank)
     families = (_stated, _converted, _periodic, _neighbouring, _combined, shares, from_dates, _counted)
     more = (changes, rates, _compounded)
     return _grounded(chain.from_iterable(family(article, blank) for family in families + more), blank)

@@ -22,7 +22,8 @@ _FILL, _WRITE = "Fill in the blank: ", "Write the headline."
 _MARKUP = re.compile(r"<\|[^\s<>]{1,40}\|>|</?s>|\[/?INST\]|<(?:start|end)_of_turn>|<extra_id_\d+>")
 # A teacher may word a step's title its own way.
 _TITLE = re.compile(
-    rf"^(?:(?:(?:step )?[1-3][.:)] |step [1-3] )?(?:{'|'.join(STEP_TITLES)})s?(?: ?[:.–—-] ?|$)|"
+    rf"^(?:[*_]*(?:(?:step )?[1-3](?:[.:)]| [–—-]) |step [1-3] )?[*_]*(?:{'|'.join(STEP_TITLES)})s?[*_]*"
+    r"(?: ?[:.–—-][*_]* ?|$)|"
     r"(?:identify|interpret|choos|select|analy[sz]|apply)\w* "
     r"[a-z ]{0,45}(?:information|methods?|context) ?: ?)+",
     re.I,

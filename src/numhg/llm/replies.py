@@ -16,10 +16,10 @@ MAX_REPLY_CHARS = 20_000  # of a longer reply, the end is read
 _SHORT_REPLY_WORDS = 15
 
 _THOUGHT = "think|thinking|thought|reasoning"
-THOUGHT_OPENS = re.compile(rf"\s*(?:<(?:{_THOUGHT})>|\[THINK\])", re.I)
-_THOUGHT_CLOSES = re.compile(rf"</(?:{_THOUGHT})>|\[/THINK\]", re.I)
+THOUGHT_OPENS = re.compile(rf"\s*(?:<(?:{_THOUGHT})>|\[THINK\]|<\|channel\|>analysis)", re.I)
+_THOUGHT_CLOSES = re.compile(rf"</(?:{_THOUGHT})>|\[/THINK\]|<\|channel\|>final<\|message\|>", re.I)
 _LATEX = (
-    (re.compile(r"(?<=\d)(?:\{,\}|,\\!|\\[,; ])(?=\d{3}(?!\d))"), ","),
+    (re.compile(r"(?<=\d)(?:\{,\}|,\\!|\\[,; ]|~)(?=\d{3}(?!\d))"), ","),
     (re.compile(r"(?<=\d)\{\.\}(?=\d)"), "."),
     (re.compile(r"\\(?:text|math)(?:bf|rm|it)?\{([^{}]*)\}"), r"\1"),
     (re.compile(r"\\(?=[$%])|\\!"), ""),

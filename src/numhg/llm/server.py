@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 RETRIES = 4
 MAX_THINKING_TOKENS = 32_768
 PROMPT_CUT = "the prompt and reply did not fit the server's context; in Ollama, raise OLLAMA_CONTEXT_LENGTH"
+_REFUSED = "the server refused the request"
 _OLLAMAS_LEAST_CONTEXT = 2048
 _OWN_HOSTS = ("api.openai.com", "localhost", "127.0.0.1", "::1")
 _ABOUT_THE_ROW = (
@@ -79,6 +80,7 @@ class Server:
         self._stopped: NumhgError | None = None
         # Servers that predate max_completion_tokens ignore it, while a model that needs it says so.
         self._limit_field, self._limit, self._takes_temperature = "max_tokens", form.max_reply_tokens, True
+        self._thinks: bool | None = None
         self._fields = dict(options.fields)
         self._most = self._limit if options.fixed_limit else MAX_THINKING_TOKENS
 
@@ -116,7 +118,7 @@ class Server:
             self._refusals += refused and not self._proven and not _ABOUT_ITS_TEXT.search(said)
             refused = refused and self._refusals < _PATIENCE
             if refused or (error.status_code >= HTTPStatus.INTERNAL_SERVER_ERROR and self._proven):
-                return Reply(fault=f"the server refused the request: {said}")
+                return Reply(fault=f"{_REFUSED}: {said}")
             keyless = error.status_code == HTTPStatus.UNAUTHORIZED and not self._key
             raise self._stop(said + " (set NUMHG_API_KEY)" * keyless) from None
         except openai.APIConnectionError as error:
@@ -127,6 +129,9 @@ class Server:
         if limit >= self._most:
             return Reply(fault=CUT_OFF)
         reply = self._ask(request, higher := min(4 * limit, self._most))
+        if reply.fault.startswith(_REFUSED) and higher > 2 * limit:  # its context may not hold so much
+            reply = self._ask(request, higher := 2 * limit)
+        self._thinks = bool(self._thinks)
         if not reply.fault:
             self._limit = max(self._limit, higher)
         return reply
@@ -154,11 +159,14 @@ class Server:
         self._usage.add(*completion.tokens)
         if completion.lost_part_of(request.prompt.text, self._context(completion)):
             return Reply(fault=PROMPT_CUT)
-        if completion.was_cut_for_thought:
+        # Where a template opens the thought, only a whole reply shows it. So the first one is tried for.
+        unmarked = completion.finish_reason == "length" and self._thinks is not False
+        if completion.was_cut_for_thought or unmarked:
             return self._with_more_room(request, limit)
         if completion.finish_reason in ("length", "content_filter"):
             return Reply(fault=CUT_OFF if completion.finish_reason == "length" else "the reply was filtered")
         text = without_thought(completion.text)
+        self._thinks = self._thinks or text != completion.text
         return Reply(self._without_key(text)) if text.strip() else Reply(fault=EMPTY)
 
     def _context(self, completion: Completion) -> int | None:

@@ -3,6 +3,7 @@
 import logging
 import shutil
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -134,9 +135,12 @@ def _trainable(recipe: ModelRecipe, source: Pretrained, tokens: Tokenizing) -> A
         target_modules=recipe.lora.modules or "all-linear",
     )
     try:
-        return get_peft_model(model, adapter)
+        adapted: Any = get_peft_model(model, adapter)
     except ValueError as error:
         raise InputError(f"lora.modules: {error}") from None
+    # Otherwise it asks the hub, at each checkpoint, whether the vocabulary has grown.
+    adapted.save_pretrained = partial(adapted.save_pretrained, save_embedding_layers=False)
+    return adapted
 
 
 def _save_merged(source: Pretrained, tokens: Tokenizing, output: Path) -> None:

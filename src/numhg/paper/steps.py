@@ -23,7 +23,9 @@ from numhg.quantities.lexicon import flat
 
 FORMAT = 1
 _REASONING = ("steps", "output", "rationale")
-_ENDS_IN_A_RESULT = re.compile(r"= ?(\S*\d[^\s.]*)\.?$")
+_ENDS_IN_A_RESULT = re.compile(
+    r"(?:= ?|\b(?:(?:answer|blank|result) is|gives|resulting in) )(\S*\d[^\s.]*)\.?$"
+)
 
 
 def with_reasoning(columns: Columns) -> Columns:

@@ -9,15 +9,17 @@ from numhg.derive import Call, Derivation
 from numhg.derive.explain import plural
 from numhg.derive.ground import write_answer
 from numhg.derive.invited import invitation, invites_one_more_or_fewer
-from numhg.derive.pairs import compounds
+from numhg.derive.pairs import compounds, direction, earlier
 from numhg.derive.tree import calls, is_arithmetic
 from numhg.quantities import Article, Quantity
 from numhg.quantities.claims import Claim
+from numhg.quantities.lexicon import HALVINGS
 from numhg.verdicts import rules
 from numhg.verdicts.roles import miscount, role, role_in
 
 _SUM_SHARE = 0.15  # of its terms' chances that the sum of "5 here and 3 there" gets
 _WORDED = 0.1  # the least chance of a multiple, or a margin, that the article states or invites
+_COMPARES = re.compile(r"twice|thrice|\w+le (?:the|that|those|what|its|their|last)\b", re.I)
 
 
 @dataclass(slots=True)
@@ -66,6 +68,7 @@ class Candidates:
                 b,
                 miscount(b.exact, wanted, article)
                 or rules.mismatch(claim, b.exact)
+                or _other_way(b, claim, article)
                 or _spread(b, claim, article)
                 or _part_of_one(b, claim, parts),
             )
@@ -107,6 +110,20 @@ def exact_form(derivation: Derivation, claim: Claim) -> Derivation:
     return (
         derivation if exact is derivation.calculation else Derivation(exact, write_answer(exact, claim.blank))
     )
+
+
+def _other_way(candidate: Candidate, claim: Claim, article: Article) -> str:
+    """A multiple has no sign, so the verifier cannot tell from its working which way the amount went."""
+    sources, word = candidate.exact.sources, claim.quantity.span.text.lower()
+    if not (claim.is_multiple or claim.blank.unit == "time") or len(sources) != 2:
+        return ""
+    said = direction(claim.blank.before, claim.blank.after)
+    if claim.is_multiple and not _COMPARES.match(f"{word}{claim.blank.after}"):
+        said = "down" if word in HALVINGS else "up"
+    if not (said and (then := earlier(sources[0], sources[1], article))):
+        return ""
+    rose = then.value < max(q.value for q in sources)
+    return "" if rose == (said == "up") else f"that is a {'rise' if rose else 'fall'}"
 
 
 def _spread(candidate: Candidate, claim: Claim, article: Article) -> str:

@@ -18,7 +18,7 @@ from numhg.verdicts.finding import FLAGGED, Finding
 
 Found = tuple[Claim, Finding]
 
-_PER = re.compile(r"(?: \w+)? per ", re.I)
+_PER = re.compile(r"(?: \w+){0,3} per ", re.I)
 _TO = re.compile(r"%?(?: \w+)? (?:to|and) \W?")
 
 

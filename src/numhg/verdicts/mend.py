@@ -119,7 +119,8 @@ def new_bound(claim: Claim, bound: Bound | None, headline: str) -> tuple[Edit, .
 
 def new_currency(claim: Claim, source: Quantity, headline: str) -> tuple[Edit, ...]:
     old = re.compile(rf"{lex.any_of(lex.CURRENCY_MARKS)}$").search(headline, 0, claim.quantity.span.start)
-    return (Edit(old.start(), old.end(), lex.MARK_OF_CURRENCY[source.currency or "GBP"]),) if old else ()
+    mark = lex.MARK_OF_CURRENCY[source.currency or "GBP"]
+    return (Edit(old.start(), old.end(), mark + " " * mark.isalpha()),) if old else ()
 
 
 def _in_case_of(old: str, word: str) -> str:

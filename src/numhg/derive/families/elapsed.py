@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from numhg.derive.building import ONE, call_of, roundings, with_neighbours
 from numhg.derive.execute import ANY_YEAR, execute, operand_date
-from numhg.derive.ground import in_scale, publication, quote
+from numhg.derive.ground import Derivation, in_scale, publication, quote
 from numhg.derive.tree import Call, Node, Operand
 from numhg.derive.units import UNIT_SIZES
 from numhg.quantities import Article, Blank, Quantity
@@ -22,7 +22,11 @@ _ANNIVERSARY = re.compile(r" anniversary", re.I)
 _FROM_THEN = re.compile(r"(?: years)? (?:(?P<later>later|after)|earlier|before)\b")
 _AHEAD = re.compile(r"\bin ____|____ \w+ (?:away|early|to go|until)\b", re.I)
 _LOOKING_AHEAD = timedelta(180)
-_AGE = re.compile(r"[ -]years?[ -]old")
+_GONE_BEFORE = re.compile(r"\b(?:after|been|past|last|marks?|marked)(?: \w+){0,2} $", re.I)
+_GONE_AFTER = re.compile(
+    r"(?:[ -]years?)? (?:later|ago|after|since|on\b(?! \w)|earlier|anniversary|ha[sv]e? passed)"
+)
+_BORN = re.compile(r"\bborn\b[^;]{0,70}$", re.I)
 
 
 def from_dates(article: Article, blank: Blank) -> Iterator[Call]:
@@ -31,16 +35,11 @@ def from_dates(article: Article, blank: Blank) -> Iterator[Call]:
         return
     years = [q for q in article.quantities if q.kind == "year"]
     spans = [
-        call_of("Subtract", *map(quote, sorted((a, b), key=lambda q: -q.value)))
-        for a, rest in with_neighbours(years)
-        for b in rest[:2]
+        _years_between(quote(a), quote(b), article) for a, rest in with_neighbours(years) for b in rest[:2]
     ]
     if now := publication(article, "year"):
         this_year = Operand(str(now.value), now)
-        spans += [
-            call_of("Subtract", *((this_year, quote(q)) if q.value < now.value else (quote(q), this_year)))
-            for q in years
-        ]
+        spans += [_years_between(quote(q), this_year, article) for q in years]
         if not blank.unit and not blank.ordinal:
             yield from _years_from(this_year, article, blank)
     for span in spans:
@@ -57,13 +56,36 @@ def needs_date(article: Article, blank: Blank) -> bool:
     if article.published or not _UNTIL_TODAY.match(blank.after):
         return False
     stated = (
-        q.form == "ordinal"
-        if blank.ordinal
-        else q.unit == "year" and not _AGE.match(article.text, q.span.end)
+        q.form == "ordinal" if blank.ordinal else q.unit == "year" and _has_gone_by(q, article)
         for q in article.quantities
         if q.form != "implied" or q.value > 1
     )
     return any(q.kind == "year" for q in article.quantities) and not any(stated)
+
+
+def _has_gone_by(q: Quantity, article: Article) -> bool:
+    """As against an age, or a term in prison."""
+    before = article.text[max(0, q.span.start - 40) : q.span.start]
+    return bool(_GONE_BEFORE.search(before) or _GONE_AFTER.match(article.text, q.span.end))
+
+
+def _years_between(one: Node, other: Node, article: Article) -> Call:
+    """An age counts only the birthdays that have come."""
+    span = call_of("Subtract", *sorted((one, other), key=execute, reverse=True))
+    now, then = Derivation(span, "").sources
+    if not _BORN.search(article.text[max(0, then.span.start - 80) : then.span.start]):
+        return span
+    start, end = _day_with(then, article), _day_with(now, article)
+    early = start and end and (end.month, end.day) < (start.month, start.day)
+    return call_of("Subtract", span, ONE) if early else span
+
+
+def _day_with(year: Quantity, article: Article) -> date | None:
+    """The date of which a year is part."""
+    if year.span.end <= article.body_start:
+        return article.published
+    mentions = read_dates(article.text[: year.span.end], max(0, year.span.start - 24), date.max)
+    return next((date.fromordinal(int(q.value)) for q in mentions if q.span.end == year.span.end), None)
 
 
 def _years_from(this_year: Operand, article: Article, blank: Blank) -> Iterator[Call]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from numhg.derive.building import (
     HUNDRED,
@@ -12,7 +12,6 @@ from numhg.derive.building import (
     call_of,
     rounded,
     roundings,
-    with_neighbours,
 )
 from numhg.derive.ground import in_scale, quote
 from numhg.derive.pairs import NEAR, compared, is_part_of
@@ -23,7 +22,9 @@ from numhg.quantities.lexicon import ODDS
 _EACH = re.compile(r"\b(?:per|each|apiece|average[sd]?|an? (?:head|person|game|match|share|\w+er))\b", re.I)
 _APIECE = re.compile(r"[^.,;\d]{0,25}?\b(?:each|apiece)\b(?! (?:year|month|week|day))")
 _OF_THEM = re.compile(r"(?:%| per ?cent)? of (?:them|those|these|whom|which|that)\b")
-_PER = re.compile(r"\bper (1,?000|10,?000|100,?000)\b", re.I)
+_PER = re.compile(r"(?: [^\W\d]+){0,3} per (1,?000|10,?000|100,?000)\b", re.I)
+_MOST_AVERAGED = 6
+_AVERAGES = re.compile(r"\baverage[sd] \W?$", re.I)
 _AVERAGE = re.compile(r"\baverag", re.I)
 
 
@@ -93,14 +94,27 @@ def rates(article: Article, blank: Blank) -> Iterator[Call]:
     for total in _totals(wanted, amounts, article) if blank.currency else ():
         yield from roundings(in_scale(total, blank.scale), coarse=False)
     if _EACH.search(blank.masked):
-        for rate in _for_each(amounts, set(wanted), _PER.search(blank.after)):
+        for rate in _for_each(amounts, set(wanted), _PER.match(blank.after)):
             yield from rounded(in_scale(rate, blank.scale), finely=True)
     if _AVERAGE.search(blank.masked):
-        for first, rest in with_neighbours(wanted):
-            sentence = article.sentence_at(first.span.start)
-            run = [first, *(q for q in rest if article.sentence_at(q.span.start) == sentence)]
-            if len(run) > 1:
-                yield from rounded(in_scale(call_of("Average", *map(quote, run)), blank.scale), finely=True)
+        for _, sentence in groupby(wanted, lambda q: article.sentence_at(q.span.start)):
+            run = list(sentence)[:_MOST_AVERAGED]
+            for terms in (
+                run[start:end] for start in range(len(run)) for end in range(start + 2, len(run) + 1)
+            ):
+                yield from rounded(in_scale(call_of("Average", *map(quote, terms)), blank.scale), finely=True)
+
+
+def needs_a_rate(article: Article, blank: Blank) -> bool:
+    """Whether the blank is so many "per 100,000", or what someone "averages", and the article states none."""
+    if per := _PER.match(blank.after):
+        return all(q.value != int(per[1].replace(",", "")) for q in article.quantities)
+    stated = (
+        _EACH.search(article.text)
+        or _AVERAGE.search(article.text)
+        or any(q.period for q in article.quantities)
+    )
+    return bool(_AVERAGES.search(blank.before)) and not stated
 
 
 def _shares_of_wholes(amounts: list[Quantity], article: Article) -> Iterator[tuple[Quantity, Quantity]]:
