@@ -34,7 +34,8 @@ CHATML = """TEMPLATE \"\"\"{{- range .Messages }}<|im_start|>{{ .Role }}
 {{ end }}<|im_start|>assistant
 \"\"\"
 PARAMETER stop <|im_end|>
-"""
+PARAMETER repeat_penalty 1
+"""  # by default it holds a model back from repeating a number
 STUDENT = Path(__file__).with_name("student.toml")
 FEWEST_STEPS, CONTEXT = 5, 2048
 
@@ -118,9 +119,9 @@ def filled(label, dev, *options):
 def jobs(name, url):
     served = ["--model", "teacher", "--base-url", url, "--concurrency", args.concurrency]
     started, steps = time.monotonic(), out / f"{name}-steps.jsonl"
-    numhg(
-        "distill", train, "-o", steps, "--attempts", args.attempts, "--max-tokens", args.max_tokens, *served
-    )
+    asking = ["--attempts", args.attempts, "--max-tokens", args.max_tokens, "--temperature", 0]
+    asking += ["--extra", '{"stop": ["Summary:", "Answer:", "<|im_end|>"]}']  # only the steps are kept
+    numhg("distill", train, "-o", steps, *asking, *served)
     report(f"{name} distill", steps, started)
     report(f"{name} distill, set aside", steps.with_suffix(".rejected.jsonl"))
     filled(name, dev, *served)

@@ -16,7 +16,7 @@ from numhg.ranker.question import Question
 from numhg.verdicts.weigh import NOTHING_WEIGHT
 from numhg.verifier import VERIFIER
 
-_SURE = 0.9  # above this chance, the verifier gained nothing on the validation rows
+_SURE = 0.95  # above this chance, the verifier gained nothing on the validation rows
 _RUNNERS_UP, _RUNNER_UP_CHANCE = 3, 0.01  # at most, and at least
 
 

@@ -11,8 +11,9 @@ from numhg.verdicts.belief import Belief, Believe
 from numhg.verdicts.judgement import BARS, chance
 from numhg.verdicts.rules import unrounded
 
-_CLOSE = 0.04  # an answer with this share of the likeliest one's chance is read too
+_CLOSE = 0.01  # an answer with this share of the likeliest one's chance is read too
 _MOST = 3
+_HIGHEST = 3.5  # the verifier seldom gives better odds
 _NOTHING = -1.0  # the odds that an answer must beat to gain on "nothing fits"
 
 
@@ -23,6 +24,8 @@ def reconsidered(question: Question, chances: Sequence[float], believe: Believe)
     close = sorted((key for key in totals if key and totals[key] > least), key=lambda key: -totals[key])
     beliefs, read = {}, dict[object, Belief]()
     for key in close[:_MOST]:
+        if any(totals[key] * math.exp(_HIGHEST - b.odds) < totals[other] for other, b in beliefs.items()):
+            break
         giving = (i for i, option in enumerate(question.options) if option.key == key)
         option = question.options[max(giving, key=chances.__getitem__)]
         # How to round is a matter of style, which the ranker knows better.

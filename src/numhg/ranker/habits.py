@@ -13,6 +13,7 @@ from numhg.verdicts.rules import unrounded
 
 _ONE_IN_WORDS = 4.0
 _ROUNDED, _EXTRA_DIGIT = 2.0, 0.7  # in a tight headline; the second for each digit past two
+_ROUNDED_ON_THE_WIRE = 0.5
 _AT_THE_BOUND, _PAST_THE_BOUND = 0.4, 0.2
 _TIGHT = 70  # characters
 
@@ -51,6 +52,8 @@ def _style(form: Derivation, blank: Blank) -> float:
         weight *= _EXTRA_DIGIT ** max(0, digits - 2) * (
             _ROUNDED if form.calculation.operator == "Round" else 1
         )
+    elif blank.masked.isupper() and execute(form.calculation) != execute(unrounded(form.calculation)):
+        weight *= _ROUNDED_ON_THE_WIRE
     return weight
 
 
