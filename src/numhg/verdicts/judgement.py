@@ -25,6 +25,7 @@ _BELIEF, _SHARE, _PLAIN, _OFFSET = 0.9, 0.5, -1.4, 1.7
 # A loose but fair headline can seem to have one of these faults. It seldom seems to have another.
 _LOOSE = ("", "thing", "party", "invented")
 _MOST_SHARING = 3  # sentences share a text's chance of being wrong, but a long one must not hide a false one
+_IN_PROSE = 0.74  # a whole sentence needs less of the allowance that a headline gets for leaving words out
 _UNKNOWN_NAME = 0.05  # the share of a name such as G7 that the article lacks
 _FIX_BAR = 0.6
 _CLOSE_CALL = 0.13, 0.8  # between these chances a sentence is read again, with more of the article
@@ -65,12 +66,10 @@ class Judged:
         return replace(self, finding=replace(finding, confidence=round(confidence, 3)))
 
 
-def chance(belief: Belief | None, share: float, sentences: int = 1) -> float:
-    """That a sentence is right, where right and wrong texts are equally common. Its text has `sentences`."""
+def chance(belief: Belief | None, share: float, leeway: float = 1) -> float:
+    """That a sentence is right, where right and wrong texts are equally common. `leeway` scales its odds."""
     believed = _BELIEF * belief.odds + _PLAIN * has_plain_fault(belief) if belief else 0
-    return 1 / (
-        1 + math.exp(-(believed + _SHARE * math.log(share) + _OFFSET)) / min(sentences, _MOST_SHARING)
-    )
+    return 1 / (1 + math.exp(-(believed + _SHARE * math.log(share) + _OFFSET)) / leeway)
 
 
 def has_plain_fault(belief: Belief) -> bool:
@@ -89,7 +88,7 @@ class Judgement:
         sentences: int = 1,
     ) -> None:
         self.sentence, self.article, self.believe = sentence, article, believe
-        self.sentences = sentences
+        self.leeway = min(sentences, _MOST_SHARING) * (_IN_PROSE if sentence.endswith(".") else 1)
         self.numbers = [Judged(claim.quantity.span, found, claim) for claim, found in numbers]
         # An idiom such as "First Lady" is listed if the article has it, and counts against nothing.
         figures = [
@@ -114,7 +113,7 @@ class Judgement:
 
     def _read(self, text: str, traced: Traced, share: float) -> Belief:
         belief = self.believe(self.article, text, traced)
-        if not _CLOSE_CALL[0] < chance(belief, share, self.sentences) < _CLOSE_CALL[1]:
+        if not _CLOSE_CALL[0] < chance(belief, share, self.leeway) < _CLOSE_CALL[1]:
             return belief
         again = self.believe(self.article, text, traced, wide=True)
         return replace(again, odds=(belief.odds + again.odds) / 2)
@@ -128,7 +127,7 @@ class Judgement:
         if self.is_stopped:
             return self._fixed(bar) or self._by_rules(), 0
         belief = self.belief()
-        sound = chance(belief, self.share, self.sentences)
+        sound = chance(belief, self.share, self.leeway)
         if sound >= bar:
             return [_passed(item, belief, sound) for item in self.claims], sound
         if belief.fault not in _NO_OTHER_NUMBER and (fixed := self._fixed(bar, belief.odds)):
