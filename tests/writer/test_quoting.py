@@ -28,3 +28,9 @@ from numhg.writer.quoting import quoted
 def test_only_a_whole_clause_that_stands_alone_is_quoted(sentence, number, clauses):
     article = read_article(f"The port opened on Monday.\n\n{sentence}")
     assert quoted(article, named(number, article)[0]) == clauses
+
+
+def test_with_no_figure_the_first_sentence_is_quoted():
+    assert quoted(read_article("The mayor resigned. He had served since May."), None) == [
+        "The mayor resigned"
+    ]

@@ -23,12 +23,12 @@ _NEARLY = Decimal("0.9")  # 980,000 may be put as 1M
 _MOST_TERMS = 12  # more numbers than this in one sentence are a table
 _CURRENCY_WORDS = {"JPY": " yen", "INR": " rupees", "CNY": " yuan", "KRW": " won"}
 _PAIR = re.compile(r"\d\S*(?:[-–]| in | to )\W?\d")
-_STAMP = re.compile(
-    r"(?:(?:©|\([Cc]\)|\bCopyright) ?"
-    r"|(?:^|\n)(?:First |Last )?(?i:published|posted|updated)\b[^\n.]{0,40}(?:\. \d\d?, )?)$"
-)
+_STAMP = re.compile(r"(?:^|\n)(?:First |Last )?(?i:published|posted|updated)\b[^\n.]{0,40}(?:\. \d\d?, )?$")
+_NOTICE = re.compile(r"(?:©|\([Cc]\)|\bCopyright) ?[\d\s,–-]*\||\|.{0,60}\b(?i:all rights reserved)")
 _NO_AMOUNT = re.compile(
-    r"\b\d{3}[-.]\d{4}\b|\bfirst (?:lady|aid|responder)|\b(?:no|some) one\b|\bmin(?:ute)? read", re.I
+    r"\b(?!\d\d0-\d\d00)\d{3}[-.]\d{4}\b"
+    r"|\bfirst (?:lady|aid|responder)|\b(?:no|some) one\b|\bmin(?:ute)? read",
+    re.I,
 )
 
 
@@ -83,11 +83,12 @@ class Figure:
                 )
             nature = (claim.blank.currency, claim.blank.percent) == (own.blank.currency, own.blank.percent)
             if same and nature and (source.kind != "day" or claim.quantity.kind in ("day", "name")):
-                return (
-                    set(re.findall(r"\d+", self.text)[1:]) <= set(re.findall(r"\d+", headline))
-                    or not self.is_pair
-                )
+                return not self.is_pair or _answers(self.text) <= _answers(headline)
         return False
+
+
+def _answers(text: str) -> set[str]:
+    return {claim.answer for claim in read_claims(text)}
 
 
 def newsworthy(article: Article) -> list[Quantity]:
@@ -103,7 +104,11 @@ def is_of_the_story(q: Quantity, article: Article) -> bool:
     """As against a telephone number, an idiom, or the year of a byline or a copyright."""
     before = article.text[max(0, q.span.start - 60) : q.span.start]
     around = before[-9:] + article.text[q.span.start : q.span.end + 9]
-    return not (_NO_AMOUNT.search(around) or _STAMP.search(before))
+    marked = f"{before}|{article.text[q.span.start : q.span.end + 80]}"
+    stamped = q.kind not in ("count", "money", "percent") and (
+        _STAMP.search(before) or _NOTICE.search(marked)
+    )
+    return not (stamped or _NO_AMOUNT.search(around))
 
 
 def figures_of(article: Article, quantities: Iterable[Quantity]) -> list[Figure]:

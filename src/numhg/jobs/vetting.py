@@ -1,5 +1,6 @@
 """One article's drafts on their way to a result: which to check next, which to mend, and which to drop."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -14,10 +15,11 @@ from numhg.jobs.results import Alternative, Write
 from numhg.quantities import Article, Quantity, read_quantities
 from numhg.quantities.records import ONE
 from numhg.verdicts.finding import FLAGGED
-from numhg.writer.drafts import Attempt, Brief, Draft, likeness, numerals
+from numhg.writer.drafts import MAX_CHARS, Attempt, Brief, Draft, likeness, numerals
 
 _SAME = 0.9  # the likeness at which a draft is no alternative to another
 _MENDS = 4
+_CUT_SHORT = re.compile(r"(?:[,:;]| (?:[Aa]n|[Aa]nd|[Aa]s|[Aa]t|[Bb]ut|[Oo]f|or|[Tt]han|[Tt]he))$")
 
 Entry = tuple[Draft, Proposal]
 
@@ -89,11 +91,8 @@ class Vetting:
 
     def result(self) -> Write | NumhgError:
         if not self.passed:
-            cause = (
-                self.faults[0]
-                if self.faults
-                else f"the model had no likely one within {self.brief.max_chars} characters"
-            )
+            short = f" within {self.brief.max_chars} characters" * (self.brief.max_chars < MAX_CHARS)
+            cause = self.faults[0] if self.faults else "the model had no likely one" + short
             built = f" built on {self.brief.figures[0].text}" if self.brief.figures else ""
             return self.error or NumhgError(f"no draft{built} could be used: {cause}")
         (draft, checked), *others = self.passed
@@ -109,6 +108,8 @@ class Vetting:
         brief, article = self.brief, self.brief.article
         if len(headline) > brief.max_chars:
             raise InputError(f"the headline is longer than {brief.max_chars} characters")
+        if _CUT_SHORT.search(headline):
+            raise InputError("the headline stops short")
         proposal = Proposal.of(article, headline)
         if brief.figures and not any(f.is_in(headline) for f in brief.figures):
             raise InputError(f"the headline is not built on {brief.figures[0].text}")

@@ -57,10 +57,11 @@ def is_free(folder: Path) -> bool:
     return not folder.exists() or all(path.name.startswith(".") for path in folder.iterdir())
 
 
-def is_finished(folder: Path) -> bool:
+def finished_run(folder: Path) -> Run | None:
     with suppress(FileNotFoundError, ValidationError):
-        return bool(Run.model_validate_json((folder / RECORD_FILE).read_bytes()).results)
-    return False
+        if (run := Run.model_validate_json((folder / RECORD_FILE).read_bytes())).results:
+            return run
+    return None
 
 
 def occupied(folder: Path, what: str) -> InputError:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from numhg.errors import InputError
 from numhg.training.recipe import StagedRecipe, read_table, validated
-from numhg.training.runs import RECORD_FILE, is_finished, is_free, occupied
+from numhg.training.runs import RECORD_FILE, Run, finished_run, is_free, occupied
 
 Plan = TypeVar("Plan", bound=StagedRecipe)
 
@@ -35,13 +35,15 @@ def in_stages(
     An earlier stage's model is kept until the next one is finished.
     """
     *earlier, (path, plan) = stages
-    if is_finished(output):
+    if finished_run(output):
         raise occupied(output, "a finished run")
     if not (is_free(output) or (output / RECORD_FILE).exists()):
         raise occupied(output, "other files")
     first = output / ".first"
-    if earlier and not is_finished(first):
+    if earlier and not (kept := finished_run(first)):
         in_stages(earlier, first, start, train)
+    elif earlier and kept and kept.recipe != Run.planned(earlier[-1][1]).recipe:
+        raise occupied(output, "a first stage of another recipe")
     train(plan, path.parent, output, first if earlier else start)
     if earlier:
         shutil.rmtree(first)

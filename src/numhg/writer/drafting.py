@@ -51,6 +51,8 @@ class Drafter:
             made = [Draft(headline, plain=chosen, bar=_bar(score, aside)) for headline, score in written]
             weights = [math.exp(score / _EVENING) for _, score in written]
             drafts[i] += [draft for draft in by_agreement(made, weights) if draft.bar < _OUT_OF_REACH]
+        for made, brief in zip(drafts, briefs, strict=True) if attempt == "numberless" else ():
+            made += [Draft(text) for text in quoted(brief.article, None)]
         return drafts
 
     def _opening(self, brief: Brief, attempt: Attempt) -> Opening:
@@ -63,7 +65,7 @@ class Drafter:
 
     def _quoted(self, brief: Brief, opening: Opening) -> list[Draft]:
         main = brief.figures[:1] or [figure for figure, _ in self._likely(brief.article, opening)[:1]]
-        return [Draft(text, bar=_bar(0)) for figure in main for text in quoted(brief.article, figure)]
+        return [Draft(text) for figure in main for text in quoted(brief.article, figure)]
 
     def _likely(self, article: Article, opening: Opening) -> list[tuple[Figure, float]]:
         """The likeliest figures first, each in one form: $184,000 is no alternative to $184K."""

@@ -50,7 +50,11 @@ class Order:
         near = (q for q in self.article.quantities if passage.start <= q.span.start < passage.end)
         if self.alone:
             near = (q for q in near if max(q.span.start - own.end, own.start - q.span.end) <= _JOINED)
-        read = [q.span.text for q in near if q.kind != "day" and self.opening.tokens_of(q.span)]
+        read = [
+            f"{q.unscaled}" if q.spelled and q.form == "cardinal" else q.span.text
+            for q in near
+            if q.kind != "day" and self.opening.tokens_of(q.span)
+        ]
         return _NUMERAL.findall(" ".join([*read, *_NUMBERED_NAME.findall(self.opening.text)]))
 
     def allows(self, text: str, finished: bool) -> bool:

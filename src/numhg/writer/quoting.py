@@ -7,7 +7,7 @@ from numhg.derive.tree import is_arithmetic
 from numhg.quantities import Article
 from numhg.quantities.lexicon import flat
 
-_LONGEST, _FEWEST_WORDS = 90, 4
+_LONGEST, _FEWEST_WORDS = 90, 3
 _JOIN = r"; |, (?:while|but|whereas) "
 _OPENS = re.compile(rf"{_JOIN}|^.{{0,40}}\) [-–—]+ |^(?:But|And|Yet|So|(?:However|Meanwhile|Still|Also),) ")
 _CLOSES = re.compile(
@@ -25,10 +25,10 @@ _FRONTED = re.compile(
 )
 
 
-def quoted(article: Article, figure: Figure) -> list[str]:
-    """The longest first."""
-    place, start = article.sentence_at(figure.source.span.start), figure.source.span.start
-    if place < 0 or is_arithmetic(figure.derivation.calculation):
+def quoted(article: Article, figure: Figure | None) -> list[str]:
+    """The longest first. With no figure, they are of the article's first sentence."""
+    start = (figure.source.span if figure else article.sentences[0]).start
+    if (place := article.sentence_at(start)) < 0 or (figure and is_arithmetic(figure.derivation.calculation)):
         return []
     sentence = article.sentences[place]
     before, after = article.text[sentence.start : start], article.text[start : sentence.end]
