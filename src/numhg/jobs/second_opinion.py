@@ -22,7 +22,7 @@ def reconsidered(question: Question, chances: Sequence[float], believe: Believe)
     totals = question.by_answer(chances)
     least = _CLOSE * max((total for key, total in totals.items() if key), default=0)
     close = sorted((key for key in totals if key and totals[key] > least), key=lambda key: -totals[key])
-    beliefs, read = {}, dict[object, Belief]()
+    beliefs, read = dict[str, Belief](), dict[object, Belief]()
     for key in close[:_MOST]:
         if any(totals[key] * math.exp(_HIGHEST - b.odds) < totals[other] for other, b in beliefs.items()):
             break
