@@ -51,8 +51,9 @@ class Drafter:
             made = [Draft(headline, plain=chosen, bar=_bar(score, aside)) for headline, score in written]
             weights = [math.exp(score / _EVENING) for _, score in written]
             drafts[i] += [draft for draft in by_agreement(made, weights) if draft.bar < _OUT_OF_REACH]
-        for made, brief in zip(drafts, briefs, strict=True) if attempt == "numberless" else ():
-            made += [Draft(text) for text in quoted(brief.article, None)]
+        if attempt == "numberless":
+            for made, brief in zip(drafts, briefs, strict=True):
+                made += map(Draft, quoted(brief.article, None))
         return drafts
 
     def _opening(self, brief: Brief, attempt: Attempt) -> Opening:
@@ -101,10 +102,8 @@ class Drafter:
         """The likeliest figure tells the main story, and then, like the others, its own."""
         if not (likely := self._likely(article := brief.article, opening)):
             return []
-        main, order = (
-            likely[0][0],
-            partial(Order, article, max_chars=brief.max_chars, alone=attempt != "others"),
-        )
+        main = likely[0][0]
+        order = partial(Order, article, max_chars=brief.max_chars, alone=attempt != "others")
         focused = partial(self.model.cutter.focused, article)
         if attempt == "first":
             return [order(opening, main, _BEAMS)]
@@ -115,5 +114,5 @@ class Drafter:
         return [order(focused(figure), figure, _OTHER_BEAMS) for figure in others]
 
 
-def _bar(score: float, aside: bool = False) -> float:
+def _bar(score: float, aside: bool) -> float:
     return 1 / (1 + math.exp(_UNLIKELY * score - _NEEDED - _ASIDE * aside))
