@@ -131,3 +131,10 @@ def test_a_target_has_each_title_once(title):
     target = write_reasoning(steps, ["Copy(4)"], "4")
     assert target == write_reasoning(("It says 4.", "Selected: 4 homes.", "Copy 4."), ["Copy(4)"], "4")
     assert read_reply(target).steps == ("It says 4.", "Selected: 4 homes.", "Copy 4.")
+
+
+def test_a_summary_numbered_as_a_fourth_step_leaves_nothing_in_the_third():
+    steps = "1. It counts boats.\n2. There were four.\n3. {}"
+    summary = "\n\n4. Summary: Math methods: Trans(four). Answer: 4"
+    assert read_reply(steps.format("I write it in digits.") + summary).steps[2] == "I write it in digits."
+    assert read_reply(steps.format("In digits it is:\n4.")).steps[2] == "In digits it is: 4."

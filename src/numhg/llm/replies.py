@@ -50,6 +50,7 @@ _TITLES = [
     for n, title in enumerate(STEP_TITLES, 1)
 ]
 _NUMBERED = [re.compile(rf"(?:^|(?<=\s))(?:step {n}\b[.:)]?|{n}[.)](?=\s))", re.I) for n in (1, 2, 3)]
+_FOURTH = re.compile(r"(?<=[.!?\"]) *\n+4[.)]\s*$")  # the number of a summary that goes on with the list
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,9 +157,8 @@ def _steps(text: str) -> Steps | None:
                 marks.append(mark)
         if len(marks) == 3:
             a, b, c = marks
-            first, second, third = map(
-                untitled, (text[a.end() : b.start()], text[b.end() : c.start()], text[c.end() :])
-            )
+            parts = text[a.end() : b.start()], text[b.end() : c.start()], _FOURTH.sub("", text[c.end() :])
+            first, second, third = map(untitled, parts)
             return (first, second, third) if first and second and third else None
     return None
 
