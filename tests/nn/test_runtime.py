@@ -17,6 +17,7 @@ from numhg.nn.store import read_arrays, write_tensors
 from numhg.verifier.network import Network
 
 IDS = np.random.default_rng(0).integers(3, 300, (1, 70))
+FOCUS = np.array([0, 2, 3])
 
 
 @pytest.fixture(scope="module")
@@ -40,8 +41,9 @@ def test_a_converted_network_follows_pytorchs_on_any_threads(
     graph = Graph("verifier", "verifier", tiny_deberta).read()
     convert(graph, tiny_deberta / "model.safetensors", own, path, integers=integers)
     for ids in (IDS[:, :4], IDS[:, :32], IDS):
-        expected = eager(network.scores)(ids, np.ones_like(ids))
-        for alone, shared, wanted in zip(Session(path)(ids), Session(path, 2)(ids), expected, strict=True):
+        odds, faults, blame = eager(network.scores)(ids, np.ones_like(ids))
+        found = (Session(path, threads)(ids, FOCUS) for threads in (1, 2))
+        for alone, shared, wanted in zip(*found, (odds, faults, blame[:, FOCUS]), strict=True):
             assert alone == pytest.approx(wanted, abs=error) and np.array_equal(alone, shared)
 
 
@@ -56,10 +58,10 @@ def test_a_damaged_network_in_the_cache_is_named(tiny_deberta, trained):
     network.path().write_text("cut short")
     try:
         with pytest.raises(NumhgError, match="cannot open this cached network"):
-            network(IDS)
+            network(IDS, FOCUS)
     finally:
         network.path().unlink()
-    assert len(network(IDS)) == 3
+    assert len(network(IDS, FOCUS)) == 3
 
 
 def test_another_base_names_the_extra_that_it_needs(tiny_deberta, trained, cache, monkeypatch):

@@ -36,7 +36,7 @@ def test_the_built_in_graph_computes_what_pytorch_does():
     for premise in ("Sales fell 5% in May.", "It rained. " * 90 + "Sales rose 5% in May."):
         ids = np.array([verifier.reader(Statement(premise, "Sales rise 5%", None)).ids])
         odds, faults, _ = eager(network.scores)(ids, np.ones_like(ids))
-        ours = verifier.network(ids)
+        ours = verifier.network(ids, np.arange(2))
         assert ours[0] == pytest.approx(odds, abs=0.4) and ours[1] == pytest.approx(faults, abs=0.6)
 
 

@@ -18,25 +18,26 @@ _WEIGHT_LIMIT = 63
 _LARGE_TABLE = 2**22  # a table of words with more entries than this is kept in half precision
 
 # Each token has its own scale, so its batch cannot change it. A few input channels, the `outliers`, are far
-# larger than the rest. They stay in fp32, which cuts the error in RoBERTa's scores to a third.
-_INTEGER_LINEAR = """(x, ordinary, outliers, integers, scales, exact, bias) => (y) {
+# larger than the rest. They stay in fp32, which cuts the error in RoBERTa's scores to a third. As integers
+# they overflow, where their weights are 0. The bias is the last row of `exact`, which saves a pass.
+_INTEGER_LINEAR = """(x, ordinary, outliers, integers, scales, exact) => (y) {
     across = Constant <value_ints = [1]> ()
+    after = Constant <value_ints = [0, 0, 0, 1]> ()
     least = Constant <value_float = 1e-20> ()
-    most = Constant <value_float = 127.0> ()
     one = Constant <value_float = 1.0> ()
     middle = Constant <value = uint8 {128}> ()
     rest = Mul (x, ordinary)
     sizes = Abs (rest)
     largest = ReduceMax (sizes, across)
-    range = Max (largest, least)
-    step = Div (range, most)
-    steps = Div (rest, step)
-    rounded = QuantizeLinear (steps, one, middle)
-    product = com.microsoft.MatMulIntegerToFloat (rounded, integers, one, scales, middle)
-    rough = Mul (product, step)
+    step = Max (largest, least)
+    steps = Squeeze (step, across)
+    count = Shape (steps)
+    middles = Expand (middle, count)
+    rounded = QuantizeLinear <axis = 0> (x, steps, middles)
+    rough = com.microsoft.MatMulIntegerToFloat (rounded, integers, step, scales, middle)
     large = Gather <axis = 1> (x, outliers)
-    whole = Gemm (large, exact, rough)
-    y = Add (whole, bias)
+    padded = Pad (large, after, one)
+    y = Gemm (padded, exact, rough)
 }"""
 _PLAIN_LINEAR = "(x, weight, bias) => (y) { y = Gemm <transB = 1> (x, weight, bias) }"
 
@@ -90,16 +91,16 @@ def _fill_linears(
         if f"up.{name}" in ours:
             matrix += ours[f"up.{name}"] @ ours[f"down.{name}"]
         biases = [bias for part in parts if (bias := weight(f"{part}.bias")) is not None]
-        arrays = _in_integers(name, matrix, ours[f"outliers.{name}"]) if integers else {name: matrix}
-        # The runtime drops the addition of a lone zero.
-        arrays[f"{name}.bias"] = np.concatenate(biases or [np.zeros(1)], dtype=np.float32)
+        bias = np.concatenate(biases or [np.zeros(len(matrix))], dtype=np.float32)
+        plain = {name: matrix, f"{name}.bias": bias}
+        arrays = _in_integers(name, matrix, bias, ours[f"outliers.{name}"]) if integers else plain
         del node.attribute[:]
         node.input.extend(_add(model.graph, *entry) for entry in arrays.items())
 
 
-def _in_integers(name: str, matrix: Array, outliers: Array) -> dict[str, Array]:
+def _in_integers(name: str, matrix: Array, bias: Array, outliers: Array) -> dict[str, Array]:
     """Layers with the same input and outliers name them alike, and so round that input only once."""
-    ordinary, exact = np.ones(matrix.shape[1], np.float32), matrix[:, outliers].T
+    ordinary, exact = np.full(matrix.shape[1], 1 / 127, np.float32), np.vstack([matrix[:, outliers].T, bias])
     ordinary[outliers] = matrix[:, outliers] = 0
     scales = np.abs(matrix).max(1).clip(min=1e-8) / np.float32(_WEIGHT_LIMIT)
     shared = f"{len(ordinary)}.{'-'.join(map(str, outliers))}"

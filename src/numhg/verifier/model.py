@@ -42,9 +42,9 @@ class Verifier:
 
     def weigh(self, statement: Statement) -> Belief:
         tokens = self.reader(statement)
-        (odds,), (faults,), (blame,) = self.network(np.array([tokens.ids]))
+        (odds,), (faults,), (blame,) = self.network(np.array([tokens.ids]), np.r_[0, tokens.hypothesis])
         chance, kind = softmax(faults).max(), int(faults.argmax())
-        blamed = list(zip(tokens.places, softmax(blame[tokens.hypothesis]).tolist(), strict=True))
+        blamed = list(zip(tokens.places, softmax(blame[1:]).tolist(), strict=True))
         words = {
             word[0]: sum(p for (_, end), p in blamed if word.start() < end <= word.end())
             for word in re.finditer(r"\w+(?:[.,'’-]\w+)*", statement.hypothesis)
