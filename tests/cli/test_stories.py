@@ -4,6 +4,7 @@ import json
 import shlex
 from pathlib import Path
 
+import openpyxl
 import pytest
 import yaml
 
@@ -73,3 +74,18 @@ def test_the_hooks_entry_fails_a_wrong_story(numhg, posts):
     (hook,) = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())
     _, *arguments = shlex.split(hook["entry"])
     assert numhg(*arguments, "posts/right.md", "posts/wrong, 1.md").status == 1
+
+
+def test_one_story_is_annotated_though_its_result_goes_to_a_file(numhg, tmp_path):
+    (tmp_path / "one.md").write_text(f"# Blast Kills 30\n\n{BODY}")
+    done = numhg("check", "one.md", "--format", "github", "-o", "out.jsonl")
+    assert done.status == 1 and done.out.startswith("::error file=one.md,line=1,")
+
+
+def test_two_headlines_of_a_json_row_are_marked_side_by_side(numhg, tmp_path):
+    (tmp_path / "in.json").write_text(
+        json.dumps([{"body": BODY, "a": "Blast Kills 3", "b": "Blast Kills 30"}])
+    )
+    numhg("check", "in.json", "--headline-column", "a", "--headline-column", "b", "-o", "out.xlsx")
+    _, row = openpyxl.load_workbook(tmp_path / "out.xlsx").active.values
+    assert {"Supported", "Contradicted"} <= set(row)

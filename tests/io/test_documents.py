@@ -200,3 +200,18 @@ def test_a_folder_gives_its_stories_in_order(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     assert [path.name for path in documents_in(tmp_path)] == ["b.md", "c.HTML"]
+
+
+def test_a_wrapped_line_about_imports_is_prose_and_an_mdx_import_is_not(read):
+    text = f'import Chart from "./chart"\n\nThe islands still\nimport 40% of their gas from Norway. {MORE}'
+    assert evidence(read("a.md", text)).startswith("The islands still import 40% of their gas from Norway.")
+
+
+def test_a_furnitures_name_takes_no_words_out_of_a_sentence(read):
+    page = (
+        f'<h1>Ferry Firm Slides</h1><p>{BODY} Its shares fell <span class="ticker">12%</span> on Monday. '
+        f'<span class="promo">Save 30% now.</span></p><p class="popular-vote">Its chair won 52%.</p>'
+        f"<p>{MORE}</p>"
+    )
+    found = evidence(read("a.html", page))
+    assert "fell 12% on Monday" in found and "won 52%" in found and "30%" not in found

@@ -72,7 +72,8 @@ def check(
 
     if one:
         more = [] if headline is None else [headline]
-        return report.end(run_one(job, stories[0], more, output, as_json, report.one))
+        run_one(job, stories[0], more, output, as_json, report.one, partial(report.count, stories[0]))
+        return report.end()
     for table in tables:
         run_file(job, table, output, as_json, partial(report.row, table), partial(report.count, table))
     if stories:

@@ -29,7 +29,9 @@ class Report:
         self.verdicts, self.flagged, self.failed = Counter[str](), 0, 0
 
     def count(self, path: Path, row: Row, result: Record) -> None:
-        self._tally(result)
+        self.verdicts.update(number["verdict"] for number in result.get("numbers", ()))
+        self.flagged += result.get("ok") is False
+        self.failed += "error" in result
         if self.form == "github":
             self._annotate(path, row, result)
 
@@ -38,9 +40,7 @@ class Report:
             _show(f"{table}: {row.place}", row, result, every_number=False)
 
     def one(self, row: Row, result: Record) -> None:
-        if self.form == "github":
-            self._annotate(Path(row.place), row, result)
-        else:
+        if self.form != "github":
             _show(_place(row), row, result, every_number=True)
 
     def story(self, row: Row, result: Record) -> None:
@@ -56,15 +56,8 @@ class Report:
             read = f"{stories:,} stories{f', {self.failed:,} failed' * bool(self.failed)}. " * bool(stories)
             say(f"{read}{self.flagged:,} headlines flagged. Numbers: {tally}")
 
-    def end(self, *uncounted: Record) -> None:
-        for result in uncounted:
-            self._tally(result)
+    def end(self) -> None:
         raise Exit(int(bool(self.failed or self.failing & self.verdicts.keys())))
-
-    def _tally(self, result: Record) -> None:
-        self.verdicts.update(number["verdict"] for number in result.get("numbers", ()))
-        self.flagged += result.get("ok") is False
-        self.failed += "error" in result
 
     def _annotate(self, path: Path, row: Row, result: Record) -> None:
         is_story = row.place == str(path)

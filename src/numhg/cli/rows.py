@@ -91,6 +91,7 @@ def run_one(
     output: Path | None,
     as_json: bool | None,
     print_text: Observer,
+    count: Observer = lambda *_: None,
 ) -> Record:
     """Do one article, as a row. `more` has the job's other columns; a check may leave its headline out."""
     if output:
@@ -99,6 +100,7 @@ def run_one(
     ((_, result),) = job.work([row])
     if "error" in result:
         raise InputError(result["error"]).at(article)
+    count(row, result)
     if output:
         _write(job, output, article, lambda: [(row, result)])
     elif as_json:

@@ -73,7 +73,7 @@ def write(
 def _show(row: Row, result: Record) -> None:
     facts = facts_table()
     if result["note"]:
-        facts.add_row("  note", Text(result["note"], "yellow"))
+        facts.add_row("  note", Text(safe(result["note"]), "yellow"))
     for number in result["numbers"]:
         facts.add_row(
             "  number", Text(safe(f"{number['text']}: {number['calculation'] or number['reason']}"))

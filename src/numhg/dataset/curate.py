@@ -9,8 +9,7 @@ from typing import Self
 
 from numhg.dataset.audit import audit
 from numhg.dataset.example import Example
-from numhg.dataset.labels import traced_claims
-from numhg.derive.trace import trace
+from numhg.dataset.labels import plainest
 from numhg.errors import InputError, needs_extra
 from numhg.io.tables import Row
 from numhg.quantities.dates import read_dateline
@@ -98,12 +97,9 @@ def rebalance(examples: Sequence[Example], copy_share: float, rows: int | None, 
 
 
 def _only_copies(example: Example) -> bool:
-    if example.task == "headline":
-        found = [d for _, d in traced_claims(example.answer, example.article()) if d]
-    elif example.calculation:
+    if example.task == "fill" and example.calculation:
         return example.is_copy
-    else:
-        found = [d] if (d := trace(example.answer, *example.read())) else []
+    found = plainest(example)
     return bool(found) and all(d.calculation.operator == "Copy" for d in found)
 
 

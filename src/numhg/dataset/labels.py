@@ -33,6 +33,13 @@ def derivations_of(example: Example, article: Article) -> list[Derivation]:
     return found
 
 
+def plainest(example: Example) -> list[Derivation]:
+    """What the article gives for the answer's numbers, whatever the label says."""
+    if example.task == "headline":
+        return [d for _, d in traced_claims(example.answer, example.article()) if d]
+    return [d] if (d := trace(example.answer, *example.read())) else []
+
+
 def traced_claims(headline: str, article: Article) -> list[tuple[Claim, Derivation | None]]:
     return [(claim, trace(claim.answer, article, claim.blank)) for claim in read_claims(headline)]
 

@@ -1,10 +1,12 @@
 """Gold and predicted files: one text a line, and which task a pair of files is for."""
 
+import io
 from pathlib import Path
 from typing import Literal
 
 from numhg.errors import InputError
 from numhg.io.columns import Columns
+from numhg.io.documents import read_text
 from numhg.io.tables import first_row, read_rows
 
 Job = Literal["fill", "headline", "check"]
@@ -30,12 +32,7 @@ def is_lines(path: Path) -> bool:
 
 def read_lines(path: Path, expected: int = 0) -> list[str]:
     """An empty line is a row too, except at the end of the file once there are `expected` rows."""
-    try:
-        lines = path.read_text(encoding="utf-8-sig").removesuffix("\n").split("\n")
-    except UnicodeDecodeError:
-        lines = ["\0"]
-    if any("\0" in line for line in lines):
-        raise InputError(f"{path}: not UTF-8 text; save it again as UTF-8")
+    lines = io.StringIO(read_text(path), None).readlines()
     while len(lines) > expected and not lines[-1].strip():
         lines.pop()
     return [line.strip() for line in lines]

@@ -16,7 +16,7 @@ from numhg.io.output import Record
 from numhg.io.tables import Row, rows_of
 from numhg.iteration import chunks
 from numhg.jobs.batch import Batch, failure, in_chunks
-from numhg.jobs.results import Check, Fill, Write, as_record
+from numhg.jobs.results import Check, Fill, Write
 from numhg.llm.language_model import LanguageModel
 from numhg.nn.cores import in_parallel
 from numhg.quantities import Article, Span, read_article
@@ -106,7 +106,7 @@ class Job(ABC, Generic[Request, Result]):
 
         def do(rows: Sequence[Row]) -> list[Record]:
             return [
-                failure(result) if isinstance(result, NumhgError) else as_record(result)
+                failure(result) if isinstance(result, NumhgError) else result.to_dict()
                 for result in solve_each(rows, lambda row: self._read_row(row, date), self._results)
             ]
 
@@ -147,7 +147,7 @@ class Job(ABC, Generic[Request, Result]):
         """A mapping is read by its keys, as a file's row is. Anything else must hold the texts in order."""
         needed = self._columns.needed
         if hasattr(item, "keys"):
-            (row,) = rows_of([("", {str(key): value for key, value in dict(item).items()})], self._columns)
+            (row,) = rows_of([(1, {str(key): value for key, value in dict(item).items()})], self._columns)
             return self._read_row(row)
         ordered = isinstance(item, Iterable) and not isinstance(item, str | bytes | Set)
         texts = list(item) if ordered else [item]

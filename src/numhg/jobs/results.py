@@ -6,7 +6,6 @@ from typing import Any, Self
 
 from numhg.derive import Derivation, same_answer
 from numhg.derive.explain import Steps, in_words, passages
-from numhg.errors import NumhgError
 from numhg.quantities import Article, Blank, Span
 from numhg.verdicts.finding import FLAGGED, Finding, Verdict, edited
 
@@ -169,7 +168,3 @@ class Write:
             "numbers": [number.to_dict() for number in self.numbers],
             "alternatives": [alternative.to_dict() for alternative in self.alternatives],
         }
-
-
-def as_record(result: Fill | Check | Write | NumhgError) -> dict[str, Any]:
-    return {"error": str(result)} if isinstance(result, NumhgError) else result.to_dict()

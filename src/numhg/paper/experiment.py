@@ -45,8 +45,6 @@ class Experiment:
     def __init__(
         self, recipe: ModelRecipe, train: Path, test: Path, output: Path, progress: Progress
     ) -> None:
-        if recipe.kind != "sft":
-            raise InputError("only an sft recipe has arms to compare")
         self.recipe, self.plan, self.train, self.output = recipe, recipe.experiment, train, output
         self.progress, self.test, self.gold = progress, test, output / "test.jsonl"
         self.columns = task_columns(train, recipe.data.task)

@@ -15,7 +15,7 @@ from numhg.jobs.generated import read_fill
 from numhg.llm.demonstrations import Demonstration
 from numhg.llm.language_model import LanguageModel
 from numhg.llm.layout import SUMMARY, PromptForm
-from numhg.llm.replies import read_reply
+from numhg.llm.replies import read_headline, read_reply
 from numhg.paper.build import demonstrate, demonstration
 from numhg.paper.distill import Case
 from numhg.paper.sampling import replies_in, sampling_batch
@@ -58,9 +58,8 @@ def _pair(row: Row, replies: list[str], form: PromptForm) -> Demonstration | str
 
 def _soundness(example: Example, replies: list[str]) -> Iterator[bool]:
     if example.task == "headline":
-        headlines = ((read_reply(reply).stated or reply).partition("\n")[0] for reply in replies)
         for result in Checker().check_many(
-            (example.news, headline, example.published) for headline in headlines
+            (example.news, read_headline(reply), example.published) for reply in replies
         ):
             yield not isinstance(result, Exception) and result.ok
         return

@@ -9,13 +9,13 @@ from statistics import fmean, stdev
 from typing import Any
 
 from numhg.dataset.example import Example, Task
+from numhg.errors import NumhgError
 from numhg.evaluation import filling, headlines
 from numhg.evaluation.scores import PAIRED_TEST, Score, Scored, shown_p
 from numhg.io.atomic import write_text
 from numhg.io.output import Record, write_rows
 from numhg.io.tables import Row
 from numhg.jobs.generated import decide
-from numhg.jobs.results import as_record
 from numhg.llm.generator import Reply
 from numhg.llm.replies import read_headline, read_number, read_reply
 from numhg.paper.recipe import ARMS, Arm
@@ -72,7 +72,8 @@ def score(
 def _filled(arm: Arm, row: Row, replies: list[Reply]) -> tuple[Record, bool]:
     article, blank = Example.of(row).read()
     fill = decide(replies if arm == "voted" else replies[:1], article, blank, raw=not ARMS[arm].executed)
-    record = {"masked headline": row.text("masked headline")} | as_record(fill)
+    found = {"error": str(fill)} if isinstance(fill, NumhgError) else fill.to_dict()
+    record = {"masked headline": row.text("masked headline")} | found
     return record, bool(read_number(replies[0].text, blank))
 
 

@@ -44,7 +44,7 @@ def sampling_batch(
 
 def _record(replies: list[Reply]) -> Record:
     """A reply that ran on or was empty is the model's doing, and stands. A failed request is tried again."""
-    failure = next((reply.fault for reply in replies if reply.fault and not reply.is_the_models), None)
+    failure = next((reply.fault for reply in replies if not reply.is_the_models), None)
     return {"error": failure} if failure else {"replies": list(map(asdict, replies))}
 
 

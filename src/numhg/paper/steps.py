@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from numhg.dataset.example import Example
-from numhg.dataset.labels import traced_claims
+from numhg.dataset.labels import plainest
 from numhg.derive import CalculationError, Derivation, parse
 from numhg.derive.execute import read_operand
 from numhg.derive.explain import Steps
-from numhg.derive.trace import trace
 from numhg.derive.tree import Operand, operands
 from numhg.errors import InputError
 from numhg.io.columns import Columns
@@ -95,10 +94,8 @@ def given_steps(row: Row) -> Steps | None:
 
 
 def _calculations(example: Example) -> tuple[str, ...]:
-    if example.task == "headline":
-        return tuple(str(d.calculation) for _, d in traced_claims(example.answer, example.article()) if d)
-    if not example.calculation:
-        return (str(d.calculation),) if (d := trace(example.answer, *example.read())) else ()
+    if example.task == "headline" or not example.calculation:
+        return tuple(str(d.calculation) for d in plainest(example))
     try:
         return (str(parse(example.calculation, example.news)),)
     except CalculationError:

@@ -209,7 +209,7 @@ async def _many(request: Request, job: Batch, items: Sequence[Any]) -> list[Reco
 
 async def _results(request: Request, job: Batch, items: Sequence[Any]) -> list[tuple[Row, Record]]:
     """A client that hangs up, as the page does when its user types on, takes its rows out of the queue."""
-    rows = list(rows_of(((f"row {i}", item) for i, item in enumerate(items, 1)), job.columns))
+    rows = list(rows_of(enumerate(items, 1), job.columns))
     results = asyncio.gather(*map(asyncio.wrap_future, _lane(request, job).submit(job, rows)))
     hung_up = asyncio.ensure_future(request.receive())
     try:

@@ -36,7 +36,7 @@ def survey(upload: Upload, job: Batch) -> Record:
         field: list(dict.fromkeys(row.columns[field] for row in rows if field in row.columns))
         for field in _FIELDS
     }
-    sample = list({(row.sheet, row.number or row.place): row for row in rows[:20]}.values())
+    sample = list({(row.sheet, row.number): row for row in rows[:20]}.values())
     columns = list(dict.fromkeys(name for row in sample for name in row.values))
     return _layout(columns, sample, chosen) | {
         "notes": notes[:_NOTES],

@@ -34,7 +34,7 @@ def read_markdown(text: str) -> Document:
     front = _front_matter(text)
     # Line breaks are kept, since a headline or a dateline may stand on the line above a paragraph.
     renderer = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
-    source = re.sub(r"(?m)^(?:import .* from .*|export const .*)$", "", front.body)
+    source = re.sub(r"""(?m)^(?:import .* from ["'].*|export const .*)$""", "", front.body)  # of MDX
     root = parse(renderer.render(_without_false_lists(source)))
     drop_unseen(root)
     drop_teasers(root)

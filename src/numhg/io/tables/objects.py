@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -13,16 +12,17 @@ from numhg.io.tables.row import Note, Row
 from numhg.io.upload import Source
 
 
-def rows_of(items: Iterable[tuple[str, Any]], columns: Columns) -> Iterator[Row]:
-    """Rows that each have their own keys. It is the file's fault only if no row has the columns."""
+def rows_of(items: Iterable[tuple[int, Any]], columns: Columns, unit: str = "row") -> Iterator[Row]:
+    """Numbered rows that each have their own keys. It is the file's fault only if no row has the columns."""
     first_fault, any_sound = None, False
-    for place, item in items:
+    for number, item in items:
+        place = f"{unit} {number}"
         try:
             if not isinstance(item, dict):
                 raise item if isinstance(item, InputError) else InputError("not an object with named fields")
-            row, any_sound = Row(place, item, columns.find(list(item))), True
+            row, any_sound = Row(place, item, columns.find(list(item)), number=number), True
         except InputError as error:
-            row = Row(place, item if isinstance(item, dict) else {}, fault=error)
+            row = Row(place, item if isinstance(item, dict) else {}, fault=error, number=number)
             first_fault = first_fault or (error, place)
         yield row
     if first_fault and not any_sound:
@@ -41,7 +41,7 @@ def json_rows(path: Source, columns: Columns, _: Note) -> Iterator[Row]:
     except (ValueError, RecursionError):
         raise InputError("the JSON is nested too deeply, or has too long a number") from None
     rows = items if isinstance(items, list) else [items]
-    return rows_of(((f"row {i}", item) for i, item in enumerate(rows, 1)), columns)
+    return rows_of(enumerate(rows, 1), columns)
 
 
 def json_lines(path: Source, columns: Columns, _: Note) -> Iterator[Row]:
@@ -52,9 +52,8 @@ def json_lines(path: Source, columns: Columns, _: Note) -> Iterator[Row]:
             return InputError(f"not valid JSON ({getattr(error, 'msg', 'too large or too deep')})")
 
     with open_text(path) as lines:
-        items = ((f"line {i}", decoded(line)) for i, line in enumerate(lines, 1) if line.strip())
-        for row in rows_of(items, columns):
-            yield replace(row, number=int(row.place.removeprefix("line ")))
+        items = ((i, decoded(line)) for i, line in enumerate(lines, 1) if line.strip())
+        yield from rows_of(items, columns, "line")
 
 
 def parquet_rows(path: Source, columns: Columns, _: Note) -> Iterator[Row]:
@@ -67,6 +66,6 @@ def parquet_rows(path: Source, columns: Columns, _: Note) -> Iterator[Row]:
             table = pyarrow.parquet.ParquetFile(file)
             found = columns.find(table.schema_arrow.names)
             items = chain.from_iterable(batch.to_pylist() for batch in table.iter_batches(256))
-            yield from (Row(f"row {i}", item, found) for i, item in enumerate(items, 1))
+            yield from (Row(f"row {i}", item, found, number=i) for i, item in enumerate(items, 1))
     except pyarrow.ArrowException:
         raise InputError("not a readable Parquet file") from None

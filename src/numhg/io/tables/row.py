@@ -17,8 +17,8 @@ Note = Callable[[str], object]  # is told of what a reader passes over
 class Row:
     """`place` is such as "line 3". A row that could not be read has a `fault`, which its fields raise.
 
-    In a workbook, a CSV or a JSON Lines file it is row `number`, counted from 1, under any header in row
-    `header`. `date_order` is the one that the file's other dates show.
+    In its file it is row `number`, counted from 1, under any header in row `header`.
+    `date_order` is the one that the file's other dates show.
     """
 
     place: str

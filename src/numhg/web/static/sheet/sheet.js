@@ -116,7 +116,7 @@ const inBase64 = (file) => new Promise((resolve, reject) => {
 // The server keeps nothing, so it is sent the file again, with what the download needs of each result.
 async function marked(signal) {
   await checkFinals(signal);
-  const brief = ({ start, end, text, verdict, reason, sentence }) => ({ start, end, text, verdict, reason, sentence });
+  const brief = ({ start, end, text, verdict, reason, sentence, confidence }) => ({ start, end, text, verdict, reason, sentence, confidence });
   const results = sheet.results.map((result) => result && { ...result, numbers: result.numbers?.map(brief) });
   return askForFile("sheet/marked", { name: sheet.file.name, base64: await inBase64(sheet.file), ...sheet.options, results }, signal);
 }
