@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from numhg.nn.cores import in_parallel, threads
+from numhg.nn.cores import _quota, cores, in_parallel, threads
 
 
 @pytest.fixture(autouse=True)
@@ -34,3 +34,13 @@ def test_endless_rows_are_read_only_a_little_ahead_and_an_error_is_raised_in_its
     with pytest.raises(ZeroDivisionError):
         next(results)
     assert next(rows) < 30
+
+
+@pytest.mark.parametrize(("limit", "expected"), [("150000 100000", 2), ("max 100000", 8)])
+def test_a_containers_quota_limits_the_cores(limit, expected, tmp_path, monkeypatch):
+    (tmp_path / "cpu.max").write_text(limit)
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(64), raising=False)
+    monkeypatch.setattr("numhg.nn.cores._QUOTA", tmp_path / "cpu.max")
+    monkeypatch.setattr("numhg.nn.cores._quota", _quota.__wrapped__)
+    assert cores() == expected

@@ -48,7 +48,7 @@ def rounded(call: Call, *, finely: bool = False) -> Iterator[Call]:
 
 
 def amounts_of(article: Article) -> list[Quantity]:
-    return [q for q in article.quantities if q.kind in ("count", "money", "percent")]
+    return [q for q in article.quantities if q.is_amount]
 
 
 def with_neighbours(quantities: list[Quantity]) -> Iterator[tuple[Quantity, list[Quantity]]]:

@@ -237,5 +237,5 @@ def _counted(article: Article, blank: Blank) -> Iterator[Call]:
 
 
 def _one(found: re.Match[str]) -> Call:
-    span = Span(found.start(), found.end(), found[0])
+    span = Span.matched(found)
     return call_of("Span", Operand(span.text, Quantity(span, span, Decimal(1), kind="name")))

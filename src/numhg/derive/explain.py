@@ -148,7 +148,7 @@ def _reading(quantity: Quantity, article: Article) -> str:
         meaning = f"a number of {plural(quantity.unit)}"
     elif quantity.currency:
         meaning += f" ({quantity.currency})"
-    if quantity.kind in ("count", "money", "percent") and (quantity.spelled or quantity.scale != 1):
+    if quantity.is_amount and (quantity.spelled or quantity.scale != 1):
         meaning = f"{_shown(quantity.value)}, {meaning}"
     bound = f', with the bound "{quantity.bound}"' if quantity.bound else ""
     return f'"{lex.flat(quantity.span.text)}" is {meaning}{bound}'

@@ -12,7 +12,7 @@ from numhg.derive.execute import execute
 from numhg.derive.ground import Derivation, same_answer
 from numhg.derive.invited import invitation
 from numhg.derive.trace import trace
-from numhg.derive.tree import calls, is_arithmetic
+from numhg.derive.tree import is_arithmetic, operators_of
 from numhg.errors import InputError
 from numhg.quantities import Article, Quantity, Span
 from numhg.quantities import lexicon as lex
@@ -105,9 +105,7 @@ def is_of_the_story(q: Quantity, article: Article) -> bool:
     before = article.text[max(0, q.span.start - 60) : q.span.start]
     around = before[-9:] + article.text[q.span.start : q.span.end + 9]
     marked = f"{before}|{article.text[q.span.start : q.span.end + 80]}"
-    stamped = q.kind not in ("count", "money", "percent") and (
-        _STAMP.search(before) or _NOTICE.search(marked)
-    )
+    stamped = not q.is_amount and (_STAMP.search(before) or _NOTICE.search(marked))
     return not (stamped or _NO_AMOUNT.search(around))
 
 
@@ -134,7 +132,7 @@ def worked_out(article: Article, term: Quantity) -> list[Figure]:
     around, found = replace(article, quantities=near), []
     for after, wanted, last in (("%", "change", "Change"), ("", "list", "Add")):
         for derivation in enumerate_derivations(around, blank_between("", after)):
-            steps = {call.operator for call in calls(derivation.calculation)}
+            steps = operators_of(derivation.calculation)
             whole = derivation.answer.replace(",", "").isdecimal() and (after or term.kind == "count")
             stated = any(q.kind == "percent" if after else str(q.value) == derivation.answer for q in near)
             invited = (
@@ -191,7 +189,7 @@ def named(number: str | Span, article: Article) -> list[Figure]:
 
 def _is_fair(derivation: Derivation) -> bool:
     """An editor means neither a number that is cut down to the figure, nor a range's end, rounded."""
-    steps = {call.operator for call in calls(derivation.calculation)}
+    steps = operators_of(derivation.calculation)
     return "SRound" not in steps and not ("Round" in steps and any(q.in_range for q in derivation.sources))
 
 

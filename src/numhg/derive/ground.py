@@ -7,7 +7,7 @@ from datetime import date
 from decimal import Decimal
 
 from numhg.derive.execute import execute, is_phrase, operand_date, read_operand
-from numhg.derive.tree import ARITHMETIC, Call, Node, Operand, calls, operands
+from numhg.derive.tree import ARITHMETIC, Call, Node, Operand, calls, operands, operators_of
 from numhg.derive.units import FAHRENHEIT_STEP, FAHRENHEIT_ZERO, UNIT_SIZES
 from numhg.quantities import Article, Blank, Quantity, Span
 from numhg.quantities import lexicon as lex
@@ -199,9 +199,7 @@ class _Grounder:
 
     def _verbatim(self, text: str) -> list[Quantity]:
         pattern = r"(?<!\w)" + r"\s+".join(map(re.escape, text.split())) + r"(?!\w)"
-        spans = [
-            Span(m.start(), m.end(), m[0]) for m in re.compile(pattern, re.I).finditer(self.article.text)
-        ]
+        spans = [Span.matched(m) for m in re.compile(pattern, re.I).finditer(self.article.text)]
         return [Quantity(s, s, Decimal(1), kind="name") for s in spans]
 
     def _fit(self, quantity: Quantity, operand: Operand) -> tuple[bool, bool, bool, int]:
@@ -224,7 +222,7 @@ def _same_day(quantity: Quantity, month: int, day: int) -> bool:
 
 def _restate(call: Call, blank: Blank) -> Call:
     """Add the step that labels leave out: 0.9bn is 900 in "____m", a quarter 25 in "____%"."""
-    used = {c.operator for c in calls(call)}
+    used = operators_of(call)
     if call.operator in ("Round", "SRound"):
         inner = call.args[0]
         plain = inner if isinstance(inner, Call) else Call("Copy", (inner,))

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from numhg.derive.ground import Derivation
 from numhg.derive.pairs import earlier, is_compound, is_dashed, is_part_of
-from numhg.derive.tree import ADJUSTERS, calls
+from numhg.derive.tree import ADJUSTERS, operators_of
 from numhg.derive.units import TIMES
 from numhg.quantities import Article, Blank, read_quantities
 
@@ -23,9 +23,9 @@ _LAST_YEAR, _NEXT_YEAR = (
 def invitation(derivation: Derivation, article: Article) -> str:
     """What the wording makes of its operands: "list", "change", "score", "part", "compound", "term" or ""."""
     sources = list(dict.fromkeys(derivation.sources))
-    if len(sources) < 2 or any(q.kind not in ("count", "money", "percent") for q in sources):
+    if len(sources) < 2 or any(not q.is_amount for q in sources):
         return ""
-    steps = {call.operator for call in calls(derivation.calculation)} - {"Trans", *ADJUSTERS}
+    steps = operators_of(derivation.calculation) - {"Trans", *ADJUSTERS}
     if steps == {"Add"}:
         return "list" * _is_list(derivation, article)
     if steps == {"Multiply"} and sources[0].period and sources[0].period == sources[1].unit:

@@ -69,11 +69,7 @@ def _age(q: Quantity, article: Article) -> tuple[int, str]:
 
 def compared(article: Article) -> Iterator[tuple[Quantity, Quantity, bool]]:
     """Like amounts that stand near each other, and whether the first is known to be the earlier."""
-    amounts = [
-        q
-        for q in article.quantities
-        if q.kind in ("count", "money", "percent") and q.form == "cardinal" and q.value > 0
-    ]
+    amounts = [q for q in article.quantities if q.is_amount and q.form == "cardinal" and q.value > 0]
     for first, second in pairwise(amounts):  # in "200 acres, down from 300" the unit is said once
         bare = first.unit and not (second.measure or second.counts_things)
         if bare and second.span.start - first.span.end < 60 and earlier(first, second, article) is second:

@@ -10,7 +10,7 @@ from numhg.derive.execute import execute
 from numhg.derive.explain import plural, working
 from numhg.derive.ground import Derivation
 from numhg.derive.pairs import earlier, is_compound
-from numhg.derive.tree import ADJUSTERS, Call, Node, Operand, calls, is_arithmetic, operands
+from numhg.derive.tree import ADJUSTERS, NEWSROOM, Call, Node, Operand, calls, is_arithmetic, operands
 from numhg.derive.units import UNIT_SIZES
 from numhg.quantities import Article, Quantity
 from numhg.quantities import lexicon as lex
@@ -42,7 +42,7 @@ class _Wording:
 
     def sentence(self) -> str:
         core, first = self.core, self.sources[0]
-        if core.operator in ("Change", "Ratio", "Share", "Average"):
+        if core.operator in NEWSROOM:
             return self._named()
         if any(q.kind in ("year", "month", "date") for q in self.sources):
             return self._dated()

@@ -54,6 +54,10 @@ def calls(node: Node) -> Iterator[Call]:
         yield node
 
 
+def operators_of(node: Node) -> set[str]:
+    return {call.operator for call in calls(node)}
+
+
 def is_arithmetic(node: Node) -> bool:
     return any(call.operator in ARITHMETIC + NEWSROOM for call in calls(node))
 

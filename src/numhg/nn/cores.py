@@ -1,13 +1,16 @@
 """How the processor's cores are shared: many rows take one each, and a lone row takes several."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
 from itertools import chain, islice
 from math import ceil
+from pathlib import Path
 from threading import Event
 from typing import TypeVar
 
@@ -18,6 +21,7 @@ Done = TypeVar("Done")
 
 _MOST = 8  # past this, rows wait for the interpreter's lock, and one row's threads for each other
 _AHEAD = 8  # items that each core may get past a slow one
+_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 _at_work: list[None] = []
 _given_up = ContextVar[Event | None]("given_up", default=None)
 
@@ -26,7 +30,17 @@ def cores() -> int:
     """OMP_NUM_THREADS limits them, as it does for PyTorch."""
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     asked = os.environ.get("OMP_NUM_THREADS", "")
-    return min(int(asked) if asked.isdecimal() and int(asked) else _MOST, usable)
+    return min(int(asked) if asked.isdecimal() and int(asked) else _MOST, usable, _quota())
+
+
+@cache
+def _quota() -> int:
+    """The cores' worth of time that a Linux container is allowed."""
+    try:
+        time, period = map(int, _QUOTA.read_text().split())
+    except (OSError, ValueError):  # no limit is written as "max"
+        return sys.maxsize
+    return ceil(time / period)
 
 
 def threads() -> int:

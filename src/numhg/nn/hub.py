@@ -8,6 +8,7 @@ from pathlib import Path
 
 from numhg.errors import InputError, NumhgError
 from numhg.io.download import download
+from numhg.nn.cache import in_turn
 from numhg.nn.cores import stop_if_given_up
 from numhg.quantities.lexicon import flat
 
@@ -75,7 +76,6 @@ def base_folder(name: str, revision: str) -> Path:
 
 def _fetch(name: str, file: str, revision: str) -> Path:
     """The hub's client starts a cut download anew. So weights are put in its cache, where it finds them."""
-    from filelock import FileLock
     from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
     from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
@@ -86,7 +86,7 @@ def _fetch(name: str, file: str, revision: str) -> Path:
             raise NumhgError(f"cannot download {name}: the hub gave no digest for its weights")
         blob = _repository(name) / "blobs" / digest
         blob.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(blob.parents[1] / ".download.lock"):
+        with in_turn(blob.parents[1] / ".download.lock"):
             if not blob.exists():
                 download(url, blob, digest, name, build_hf_headers(), stop_if_given_up)
     return Path(hf_hub_download(name, file, revision=revision))

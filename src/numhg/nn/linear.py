@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 import torch
 from torch import Tensor, nn
 
-from numhg.nn.device import has_fast_bf16
+from numhg.nn.device import device, has_fast_bf16
 
 # Makes a linear layer from its name (such as "3.widen"), weight and bias.
 MakeLinear = Callable[[str, Tensor, Tensor], nn.Module]
@@ -32,6 +32,11 @@ class _Halved(nn.Module):
 def frozen(weight: Tensor, bias: Tensor) -> nn.Module:
     """In bf16 where that is fast, though what it takes and gives need not be."""
     return _Halved(weight, bias) if has_fast_bf16() else plain_linear(weight, bias)
+
+
+def halved() -> torch.autocast:
+    """All arithmetic inside is in bf16, where that is fast."""
+    return torch.autocast(torch.device(device()).type, torch.bfloat16, has_fast_bf16())
 
 
 class Adapted(nn.Module):

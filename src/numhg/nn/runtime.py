@@ -84,7 +84,10 @@ class Large:
         """In 8-bit integers for a processor, and in fp32 for a GPU."""
         assert self.graph.base
         graph, base = self.graph.read(), (self.graph.base / "model.safetensors").resolve()
-        settings = base.name, base.stat().st_size, base.stat().st_mtime_ns, self.gpu, VERSION
+        # A snapshot in the hub's cache is named by its commit, which unlike a file's time outlasts a copy.
+        pinned = self.graph.base.parent.name == "snapshots"
+        edition = self.graph.base.name if pinned else base.stat().st_mtime_ns
+        settings = edition, base.stat().st_size, self.gpu, VERSION
         converter = Path(__file__).with_name("convert.py").read_bytes()
 
         def make(path: Path) -> None:

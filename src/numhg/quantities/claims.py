@@ -71,7 +71,7 @@ class Claim:
     @property
     def bound_span(self) -> Span | None:
         found = _BOUND_WORDS.search(self.blank.before)
-        return Span(found.start(), found.end(), found[0]) if found else None
+        return Span.matched(found) if found else None
 
     @property
     def is_decade(self) -> bool:

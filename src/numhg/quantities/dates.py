@@ -85,7 +85,7 @@ def read_dateline(text: str) -> tuple[Span, date | None] | None:
 def read_dates(text: str, start: int, published: date) -> Iterator[Quantity]:
     """The dates, months and weekdays after `start`. One with no year is the latest such day."""
     for found in _MENTION.finditer(text, start):
-        span = Span(found.start(), found.end(), found[0])
+        span = Span.matched(found)
         if found["lone"]:
             yield Quantity(span, span, Decimal(month_number(found["lone"]) or 0), kind="month")
             continue

@@ -62,7 +62,7 @@ def read_digits(text: str, start: int) -> Quantity:
 
 
 def _plain(found: re.Match[str], value: Decimal, kind: Kind = "count") -> Quantity:
-    span = Span(found.start(), found.end(), found[0])
+    span = Span.matched(found)
     return Quantity(span, span, value, kind=kind)
 
 

@@ -92,7 +92,7 @@ def _is_inches(text: str, feet: Quantity, rest: Quantity) -> bool:
 
 def _is_range(text: str, low: Quantity, high: Quantity) -> bool:
     join = _RANGE_JOIN.fullmatch(text, low.span.end, high.span.start)
-    if not join or not {low.kind, high.kind} <= {"count", "money", "percent"}:
+    if not join or not (low.is_amount and high.is_amount):
         return False
     # "Fell 12% to £30m" and "gave $50 to 200 families" join unlike numbers.
     bare_end = low.kind == "money" and high.kind == "count" and (high.scale > 1 or "to" not in join[0])

@@ -1,5 +1,6 @@
 """What the reader finds."""
 
+import re
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal, Self
@@ -22,6 +23,10 @@ class Span:
     @classmethod
     def of(cls, text: str, start: int, end: int) -> Self:
         return cls(start, end, text[start:end])
+
+    @classmethod
+    def matched(cls, found: re.Match[str]) -> Self:
+        return cls(*found.span(), found[0])
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +58,11 @@ class Quantity:
     def measure(self) -> str:
         """Its unit, where "money" and "percent" are units too."""
         return self.kind if self.kind in ("money", "percent") else self.unit
+
+    @property
+    def is_amount(self) -> bool:
+        """Whether it says how many or how much, and not when or which."""
+        return self.kind in ("count", "money", "percent")
 
     @property
     def spelled(self) -> bool:

@@ -56,8 +56,8 @@ class Excerpter:
         self.gap = self._ids(" ...")
         self.numerals = sorted(i for token, i in vocabulary.items() if is_numeral(token))
 
-    def __call__(self, question: Question, chances: Sequence[float]) -> Excerpt:
-        """The excerpt for the options to which the screen gave the best `chances`."""
+    def __call__(self, question: Question, chances: Sequence[float], share: float = 1) -> Excerpt:
+        """The excerpt for the options with the screen's best `chances`, in a `share` of the most tokens."""
         article, blank = question.article, question.blank
         body = self.tokenizer.encode(
             article.text[article.body_start :].replace("\r", " ").replace("\n", " "), add_special_tokens=False
@@ -78,7 +78,7 @@ class Excerpter:
             span = article.sentences[article.sentence_at(ends[token] - 1)]
             return range(bisect_right(ends, span.start), bisect_right(ends, span.end))
 
-        room = max(self.max_tokens - len(head), 4 * _CORE + 2)
+        room = max(int(share * self.max_tokens) - len(head), 4 * _CORE + 2)
         read: set[int] = set()
         anchors: dict[int, None] = {}
         places: dict[int, list[int | None]] = {0: []}
@@ -87,13 +87,13 @@ class Excerpter:
             wanted = [
                 place(q) for q in (derivation.sources[:1] + derivation.sources[1:][-1:] if derivation else ())
             ]
-            cores = {t for p in wanted if p is not None for t in _around(p, _CORE, _CORE, sentence(p))}
+            cores = {t for p in wanted if p is not None for t in _around(p, _CORE, sentence(p))}
             # Leave part of the room for context, unless the option is among the first.
             if len(read | cores) <= room * 0.7 or cores <= read or not read:
                 read |= cores
                 anchors |= {p: None for p in wanted if p is not None}
                 places[index] = wanted
-        wider = [_around(p, _CONTEXT, _CONTEXT, sentence(p)) for p in anchors]
+        wider = [_around(p, _CONTEXT, sentence(p)) for p in anchors]
         lede = sentence(0)[: 2 * _CONTEXT] if body_ids else range(0)
         for stretch in [*wider[:2], lede, *wider[2:]]:
             if len(read.union(stretch)) <= room:
@@ -132,7 +132,7 @@ class Excerpter:
         return list(self.tokenizer.encode(text, add_special_tokens=False).ids)
 
 
-def _around(token: int, before: int, after: int, within: range) -> range:
+def _around(token: int, reach: int, within: range) -> range:
     return range(
-        min(token, max(token - before, within.start)), max(token + 1, min(token + after + 1, within.stop))
+        min(token, max(token - reach, within.start)), max(token + 1, min(token + reach + 1, within.stop))
     )

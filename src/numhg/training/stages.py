@@ -39,11 +39,12 @@ def in_stages(
         raise occupied(output, "a finished run")
     if not (is_free(output) or (output / RECORD_FILE).exists()):
         raise occupied(output, "other files")
+    if not earlier:
+        return train(plan, path.parent, output, start)
     first = output / ".first"
-    if earlier and not (kept := finished_run(first)):
+    if not (kept := finished_run(first)):
         in_stages(earlier, first, start, train)
-    elif earlier and kept and kept.recipe != Run.planned(earlier[-1][1]).recipe:
+    elif kept.recipe != Run.planned(earlier[-1][1]).recipe:
         raise occupied(output, "a first stage of another recipe")
-    train(plan, path.parent, output, first if earlier else start)
-    if earlier:
-        shutil.rmtree(first)
+    train(plan, path.parent, output, first)
+    shutil.rmtree(first)

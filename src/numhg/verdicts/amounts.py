@@ -18,7 +18,7 @@ _VAGUE = {
 _WORDS = re.compile(
     rf"\b(?:(?:(?:tens|hundreds) of )?(?P<vague>{any_of(_VAGUE)})|all-time|first(?:[ -]ever|(?= time| since))"
     r"|(?<!criminal )(?<!track )(?<!the )record(?! (?:label|store|compan|deal))"
-    r"|(?:\w{3,}est|best|worst|most)(?= since|[ -]ever))\b",
+    r"|(?:\w{3,}est(?<!arrest)(?<!protest)(?<!interest)(?<!unrest)|best|worst|most)(?= since|[ -]ever))\b",
     re.I,
 )
 _RANKING = re.compile(
@@ -33,7 +33,7 @@ def worded_amounts(sentence: str, article: Article) -> Iterator[tuple[Span, Find
     for found in _WORDS.finditer(sentence):
         vague = (found["vague"] or "").lower()
         finding = _vague(vague, article) if vague else _ranked(found[0].lower(), article)
-        yield Span(found.start(), found.end(), found[0]), finding
+        yield Span.matched(found), finding
 
 
 def _vague(word: str, article: Article) -> Finding:

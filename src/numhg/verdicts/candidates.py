@@ -10,7 +10,7 @@ from numhg.derive.explain import plural
 from numhg.derive.ground import write_answer
 from numhg.derive.invited import invitation, invites_one_more_or_fewer
 from numhg.derive.pairs import compounds, direction, earlier
-from numhg.derive.tree import calls, is_arithmetic
+from numhg.derive.tree import is_arithmetic, operators_of
 from numhg.quantities import Article, Quantity
 from numhg.quantities.claims import Claim
 from numhg.quantities.lexicon import HALVINGS
@@ -19,6 +19,7 @@ from numhg.verdicts.roles import miscount, role, role_in
 
 _SUM_SHARE = 0.15  # of its terms' chances that the sum of "5 here and 3 there" gets
 _WORDED = 0.1  # the least chance of a multiple, or a margin, that the article states or invites
+_UNDER = re.compile(r"\b(?:negative|below|less|lower|fewer)\b", re.I)
 _COMPARES = re.compile(r"twice|thrice|\w+le (?:the|that|those|what|its|their|last)\b", re.I)
 
 
@@ -37,7 +38,7 @@ class Candidate:
 
     @property
     def operators(self) -> set[str]:
-        return {call.operator for call in calls(self.exact.calculation)}
+        return operators_of(self.exact.calculation)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +70,7 @@ class Candidates:
                 miscount(b.exact, wanted, article)
                 or rules.mismatch(claim, b.exact)
                 or _other_way(b, claim, article)
+                or _above_zero(b, claim, article)
                 or _spread(b, claim, article)
                 or _part_of_one(b, claim, parts),
             )
@@ -124,6 +126,15 @@ def _other_way(candidate: Candidate, claim: Claim, article: Article) -> str:
         return ""
     rose = then.value < max(q.value for q in sources)
     return "" if rose == (said == "up") else f"that is a {'rise' if rose else 'fall'}"
+
+
+def _above_zero(candidate: Candidate, claim: Claim, article: Article) -> str:
+    """A headline's -3% will do for "fell 3%", but not for "rose 3%"."""
+    q = candidate.exact.sources[0]
+    if not (claim.blank.signed and claim.blank.percent and candidate.is_stated and q.value > 0):
+        return ""
+    sentence = article.sentences[article.sentence_at(q.span.start)].text
+    return "" if rules.FALL.search(sentence) or _UNDER.search(sentence) else "that is above zero"
 
 
 def _spread(candidate: Candidate, claim: Claim, article: Article) -> str:

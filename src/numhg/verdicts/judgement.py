@@ -220,7 +220,7 @@ class Judgement:
 
     def _place(self, word: str) -> Span | None:
         found = re.search(rf"(?<!\w){re.escape(word)}(?!\w)", self.sentence, re.I) if word else None
-        return Span(found.start(), found.end(), found[0]) if found else None
+        return Span.matched(found) if found else None
 
 
 def _passed(item: Judged, belief: Belief, sound: float) -> Judged:

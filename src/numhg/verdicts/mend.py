@@ -98,7 +98,8 @@ def new_scale(claim: Claim, scale: Decimal, headline: str) -> Edit:
     if scale == 1:
         text = ""
     elif len(old) > 4:
-        text = old[0] + _in_case_of(old[1:], lex.WORD_OF_SCALE[scale])
+        word = old.lstrip().removeprefix("-")
+        text = old.removesuffix(word) + _in_case_of(word, lex.WORD_OF_SCALE[scale])
     elif old.islower() or (not old and q.currency in ("GBP", "EUR")):
         text = _SHORT[scale]
     else:

@@ -70,7 +70,7 @@ def _fiscal_year(claim: Claim, headline: str, article: Article) -> Finding | Non
     if same or not others or _find(rf"(?:19|20){own[0][-2:]}", article):
         return _named(own[0], same)
     other = others[0]
-    return Finding("contradicted", f'the article names "{other[0]}"', None, (Span(*other.span(), other[0]),))
+    return Finding("contradicted", f'the article names "{other[0]}"', None, (Span.matched(other),))
 
 
 def is_idiom(claim: Claim) -> bool:
@@ -89,7 +89,7 @@ def is_idiom(claim: Claim) -> bool:
 
 
 def _find(pattern: str, article: Article) -> list[re.Match[str]]:
-    bounded = re.compile(rf"(?<![\w/]){pattern}(?![.,/]?[0-9])", re.I)
+    bounded = re.compile(rf"(?<![\w/])(?:{pattern})(?![.,/]?[0-9])", re.I)
     return list(bounded.finditer(article.text, article.body_start))
 
 
@@ -100,7 +100,7 @@ def _is_proper(found: re.Match[str], article: Article) -> bool:
 
 
 def _named(name: str, found: list[re.Match[str]]) -> Finding:
-    evidence = tuple(Span(m.start(), m.end(), m[0]) for m in found[:1])
+    evidence = tuple(Span.matched(m) for m in found[:1])
     return Finding("name", f'"{name}" is a name', None, evidence)
 
 
@@ -110,7 +110,7 @@ def _among(claim: Claim, stem: str, others: list[re.Match[str]]) -> Finding:
         return _named(stem + span.text, same)
     other = others[0]
     evidence, edit = (
-        Span(other.start(), other.end(), other[0]),
+        Span.matched(other),
         Edit(span.start, span.end, other[1] if claim.quantity.spelled else _digits(other)),
     )
     return Finding("contradicted", f'the article names "{other[0]}"', None, (evidence,), (edit,))

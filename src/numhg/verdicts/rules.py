@@ -4,10 +4,10 @@ import re
 from decimal import Decimal
 
 from numhg.derive import Call, Derivation, Node, execute
-from numhg.derive.tree import calls, converts, is_arithmetic
+from numhg.derive.tree import calls, converts, is_arithmetic, operators_of
 from numhg.derive.units import TIMES
 from numhg.quantities.claims import Claim
-from numhg.quantities.lexicon import FALLS, MULTIPLES, RISES
+from numhg.quantities.lexicon import BOUNDS, FALLS, MULTIPLES, RISES, any_of
 from numhg.quantities.records import Bound
 from numhg.verdicts.roles import role
 
@@ -15,10 +15,10 @@ from numhg.verdicts.roles import role
 _ROUNDED, _CUT, _CUT_TIME, _COARSE = Decimal("0.34"), Decimal("0.17"), Decimal("0.24"), Decimal("0.07")
 _ABOUT, _ROOM, _LOOSEST_BOUND = Decimal("0.15"), Decimal("0.14"), 2
 FLOORS, CEILINGS = ("over", "at least"), ("under", "at most")
-_MOVES_BY = re.compile(rf"\b(?:{RISES}|{FALLS})(?: by)? ____(?!(?:%| per ?cent) of)", re.I)
-_FALL = re.compile(
-    r"\b(?:f[ae]ll|drop|down|los[est]|shr[aiu]nk|dip|declin|s[ail]+[dn]|plung|cut|off|contract)", re.I
+_MOVES_BY = re.compile(
+    rf"\b(?:{RISES}|{FALLS})(?: by)?(?: {any_of(BOUNDS)})? ____(?!(?:%| per ?cent) of)", re.I
 )
+FALL = re.compile(rf"\b(?:{FALLS}|off|losses|contract(?:ion)?|downturn)\b", re.I)
 
 
 def unrounded(call: Call) -> Call:
@@ -31,7 +31,7 @@ def unrounded(call: Call) -> Call:
 def exact_value(claim: Claim, calculation: Call) -> Decimal:
     """A minus sign that the headline has, or puts in words, is not compared."""
     value = execute(calculation)
-    by_so_much = _FALL.search(claim.blank.before) and not re.search(r"\bto \W?$", claim.blank.before, re.I)
+    by_so_much = FALL.search(claim.blank.before) and not re.search(r"\bto \W?$", claim.blank.before, re.I)
     return abs(value) if claim.blank.signed or by_so_much else value
 
 
@@ -51,6 +51,8 @@ def rounding(claim: Claim, derivation: Derivation) -> Call | None:
     value = exact_value(claim, calculation)
     if value == figure:
         return calculation
+    if abs(figure - value) > abs(value):  # as most are, and no rounding goes so far
+        return None
     in_words = claim.is_multiple or claim.quantity.form == "fraction"
     if in_words and not _is_near_enough(claim, figure, value):
         return None
@@ -160,7 +162,7 @@ def is_like(claim: Claim, derivation: Derivation) -> bool:
 def mismatch(claim: Claim, derivation: Derivation) -> str:
     """Why a calculation gives another kind of number than the claim's, whatever its value; or ""."""
     blank, sources = claim.blank, derivation.sources
-    operators = {c.operator for c in calls(derivation.calculation)}
+    operators = operators_of(derivation.calculation)
     rescaled, first = converts(derivation.calculation), sources[0]
     gap = (
         "Subtract" in operators

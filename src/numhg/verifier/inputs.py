@@ -77,8 +77,7 @@ def _as_in_article(claim: Claim, derivation: Derivation) -> Edit | None:
     """The rules have seen that $5M is $4.9 million, so the model is spared that."""
     own, source = claim.quantity, derivation.sources[0]
     plain = all(
-        q.kind in ("count", "money", "percent") and q.form == "cardinal" and q.value > 0 and not q.in_range
-        for q in (own, source)
+        q.is_amount and q.form == "cardinal" and q.value > 0 and not q.in_range for q in (own, source)
     )
     if not plain or len(derivation.sources) > 1 or own.unit != source.unit or claim.glued or claim.is_decade:
         return None

@@ -9,7 +9,7 @@ from typing import Self, get_args
 import numpy as np
 
 from numhg.derive.figures import Figure
-from numhg.derive.tree import calls
+from numhg.derive.tree import operators_of
 from numhg.nn import Array
 from numhg.quantities import Article
 from numhg.quantities.records import Form, Kind
@@ -42,7 +42,7 @@ def _values(figures: Sequence[Figure], article: Article, tokens: Sequence[range]
     rows = []
     for figure, place in zip(figures, tokens, strict=True):
         q, answer = figure.source, figure.answer
-        operators = {call.operator for call in calls(figure.derivation.calculation)}
+        operators = operators_of(figure.derivation.calculation)
         sentence = article.sentence_at(q.span.start)
         before, after = (
             article.text[article.sentences[sentence].start : q.span.start],

@@ -21,7 +21,7 @@ _LONGEST = 24  # tokens after the prefix. A draft that runs on so far has lost i
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class Beam:
     """`score` is the log-probability of what was not given. `row` is its parent's in the last step."""
 
     text: str = ""
@@ -42,8 +42,8 @@ class Search:
     beams: int
     allows: Callable[[str, bool], bool]
     prefix: Sequence[int] = ()
-    open: list[Draft] = field(default_factory=lambda: [Draft()])
-    finished: list[Draft] = field(default_factory=list)
+    open: list[Beam] = field(default_factory=lambda: [Beam()])
+    finished: list[Beam] = field(default_factory=list)
 
     def advance(
         self,
@@ -55,7 +55,7 @@ class Search:
     ) -> None:
         if step < len(given := [*self.cue, *self.prefix]):
             text = self.open[0].text + pieces[given[step]] * (step >= len(self.cue))
-            self.open = [Draft(text.lstrip(), token=given[step], row=first_row)]
+            self.open = [Beam(text.lstrip(), token=given[step], row=first_row)]
             return
         if step >= len(self.cue) + _LONGEST:
             self.open = []
@@ -71,7 +71,7 @@ class Search:
             if token == END and score - parent.score < _ABRUPT:
                 continue
             piece = "" if token == END or token >= len(pieces) else pieces[token]
-            draft = Draft((parent.text + piece).lstrip(), score, token, row)
+            draft = Beam((parent.text + piece).lstrip(), score, token, row)
             if (piece or token == END) and self.allows(draft.text, token == END):
                 (self.finished if token == END else self.open).append(draft)
         if best := sorted((draft.score for draft in self.finished), reverse=True):  # and scores only fall
@@ -83,7 +83,7 @@ def chances_of_first(decoder: Network, memories: Sequence[Memory], token: int) -
     """For each memory, the chance that the decoder, left to itself, begins with this token."""
     found: list[float] = []
     for some in chunks(memories, AT_ONCE):
-        chances, *_ = _step(decoder, [([Draft()], memory) for memory in some], _no_past(some[0]))
+        chances, *_ = _step(decoder, [([Beam()], memory) for memory in some], _no_past(some[0]))
         found += np.exp(chances[: len(some), token]).tolist()
     return found
 
@@ -108,12 +108,12 @@ def _no_past(memory: Memory) -> list[Array]:
     return [np.zeros((1, heads, 0, width), np.float32)] * len(memory)
 
 
-def _step(decoder: Network, articles: list[tuple[list[Draft], Memory]], past: list[Array]) -> list[Array]:
+def _step(decoder: Network, articles: list[tuple[list[Beam], Memory]], past: list[Array]) -> list[Array]:
     # A single row is added up in another order. That last bit, once rounded to an integer in the next
     # layer, could make a headline depend on its batch.
     if sum(len(drafts) for drafts, _ in articles) == 1:
         articles = articles * 2
-    every, given = list[Draft](), list[Array]()
+    every, given = list[Beam](), list[Array]()
     for drafts, memory in articles + [([], articles[0][1])] * (AT_ONCE - len(articles)):
         given += [np.arange(len(every), len(every) + len(drafts)), *memory]
         every += drafts

@@ -79,6 +79,7 @@ def test_a_later_stage_keeps_the_choosers_unless_its_encoder_changes(numhg, tiny
 
     (tmp_path / "three.toml").write_text(first.replace("rank =", "encoder_layers = 1, rank ="))
     assert numhg("train", "three.toml", "--data", "train.jsonl", "--model", "two", "-o", "three").status == 0
+    assert json.loads((tmp_path / "three/writer.json").read_text())["format"] == 2
     three = load_file(tmp_path / "three/writer.safetensors")
     added = three.keys() - two.keys()
     assert added and all(".encoder." in name and three[name].any() for name in added)

@@ -90,7 +90,7 @@ def _repeats(line: str, headline: list[str]) -> bool:
 
 
 def _lines(text: str) -> list[Span]:
-    return [Span(*found.span(), found[0]) for found in re.finditer(r"[^\n]+", text)]
+    return [Span.matched(found) for found in re.finditer(r"[^\n]+", text)]
 
 
 def _opening(lines: Sequence[Span]) -> tuple[list[int], list[int]]:

@@ -43,7 +43,7 @@ class _Unit:
 def with_tables_read(text: Traced) -> Traced:
     """Each row ends in a tab, and no other line has one. A row with a unit becomes a sentence."""
     text = text.sub(_RULE, "")
-    lines = [Span(*found.span(), found[0]) for found in re.finditer(r"(?m)^.*$", text.text)]
+    lines = [Span.matched(found) for found in re.finditer(r"(?m)^.*$", text.text)]
     rows = [_cells(line) for line in lines]
     pieces, at = list[Piece](), 0
     for in_table, run in groupby(range(len(lines)), lambda i: bool(rows[i])):

@@ -69,7 +69,8 @@ def prepare_rows(data: RankerData, folder: Path, seed: int) -> TrainingRows:
         articles.extend([zlib.crc32(example.news[:200].encode())] * len(made))
 
     for example, weight in labelled:
-        rewritten = [*_reworked(example, data, rng), *_restyled(example, pool, data, rng)]
+        plain = _in_prose(example)
+        rewritten = [*_reworked(plain, data, rng), *_restyled(plain, pool, data, rng)]
         add(example, GradedQuestion.of(example, weight))
         add(example, *(GradedQuestion.of(e, weight * _REWRITTEN_WEIGHT) for e in rewritten if e))
     for example in headlined:
@@ -79,7 +80,7 @@ def prepare_rows(data: RankerData, folder: Path, seed: int) -> TrainingRows:
                 example,
                 *(
                     GradedQuestion.of(e, item.weight * _REWRITTEN_WEIGHT)
-                    for e in _reworked(example, data, rng)
+                    for e in _reworked(_in_prose(example), data, rng)
                     if e
                 ),
             )
@@ -98,6 +99,11 @@ def prepare_rows(data: RankerData, folder: Path, seed: int) -> TrainingRows:
         {name: rows for name, rows in sets.items() if rows},
         [*map(GradedQuestion.of, held_back)],
     )
+
+
+def _in_prose(example: Example) -> Example:
+    """With the text that its article's spans point into."""
+    return replace(example, news=example.article().text)
 
 
 def _reworked(example: Example, data: RankerData, rng: random.Random) -> Iterator[Example | None]:

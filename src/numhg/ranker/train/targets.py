@@ -13,7 +13,7 @@ from numhg.derive import CalculationError, Call, parse, same_answer
 from numhg.derive.execute import read_operand
 from numhg.derive.invited import is_invited
 from numhg.derive.trace import is_plausible
-from numhg.derive.tree import calls, is_arithmetic, operands
+from numhg.derive.tree import is_arithmetic, operands, operators_of
 from numhg.nn import IMPOSSIBLE
 from numhg.ranker.question import Option, Question
 from numhg.verdicts.roles import role
@@ -84,7 +84,7 @@ def _plainest(question: Question, right: list[int]) -> list[int]:
 def _follows(option: Option, label: Call) -> bool:
     if not option.derivation:
         return False
-    ours, theirs = ({c.operator for c in calls(call)} for call in (option.derivation.calculation, label))
+    ours, theirs = (operators_of(call) for call in (option.derivation.calculation, label))
     if "Span" in ours:
         return "Span" in theirs
     if not is_arithmetic(label):

@@ -18,7 +18,7 @@ from numhg.io.atomic import only_writer
 from numhg.iteration import chunks
 from numhg.nn.device import device, has_fast_bf16
 from numhg.nn.hub import base_folder
-from numhg.nn.linear import Adapted, observing, plain_linear
+from numhg.nn.linear import Adapted, halved, observing, plain_linear
 from numhg.nn.store import part
 from numhg.training.fitting import fit
 from numhg.training.runs import Run
@@ -124,18 +124,14 @@ def _adapted(plan: VerifierTraining, base: Path, sample: list[Tokens]) -> tuple[
         )
         return Adapted(layer, weight.shape, plan.rank) if trained else layer
 
-    with _arithmetic():
+    with halved():
         Network(base, observing(outliers)).to(device())(sample)
     return Network(base, adapted).to(device()), {name: found.cpu() for name, found in outliers.items()}
 
 
-def _arithmetic() -> torch.autocast:
-    return torch.autocast(torch.device(device()).type, torch.bfloat16, has_fast_bf16())
-
-
 def _scores(network: Network, batch: Sequence[Contrast]) -> tuple[Tensor, Tensor, list[Tensor]]:
     """Of the right sentences, and then of the wrong ones."""
-    with _arithmetic():  # with no dropout, whose random numbers take a third of a processor's time
+    with halved():  # with no dropout, whose random numbers take a third of a processor's time
         return network.eval().forward([c.texts[0] for c in batch] + [t for c in batch for t in c.texts[1:]])
 
 

@@ -13,8 +13,8 @@ from torch.nn import functional
 
 from numhg.iteration import chunks
 from numhg.nn.base import config_of
-from numhg.nn.device import device, has_fast_bf16
-from numhg.nn.linear import Adapted, MakeLinear, frozen, observing, stored
+from numhg.nn.device import device
+from numhg.nn.linear import Adapted, MakeLinear, frozen, halved, observing, stored
 from numhg.training.fitting import fit
 from numhg.training.starting import go_on_from, keeping
 from numhg.writer.opening import END, Opening
@@ -58,7 +58,7 @@ class Network(nn.Module):
         """Each opening's states. One that comes twice is read once."""
         states: dict[Sequence[int], Tensor] = {}
         for texts in chunks(sorted({opening.ids: None for opening in openings}, key=len), _READ_AT_ONCE):
-            with _halved():
+            with halved():
                 states |= dict(zip(texts, self.encoder.each(texts), strict=True))
         return [states[opening.ids] for opening in openings]
 
@@ -67,8 +67,9 @@ class Network(nn.Module):
         paired = [i for i, row in enumerate(rows) if row.rejected and preference]
         written = [*((row, row.ids) for row in rows), *((rows[i], rows[i].rejected) for i in paired)]
         texts = [[*ids, END][:MAX_WRITTEN] for _, ids in written]
-        with _halved():
-            logits = self.decoder(texts, self.read([row.opening for row, _ in written])).float()
+        states = self.read([row.opening for row, _ in written])
+        with halved():
+            logits = self.decoder(texts, states).float()
         wanted = torch.tensor([token for text in texts for token in text], device=logits.device)
         each = torch.split(functional.cross_entropy(logits, wanted, reduction="none"), list(map(len, texts)))
         losses = [tokens[row.given :] for tokens, (row, _) in zip(each, written, strict=True)]
@@ -76,10 +77,6 @@ class Network(nn.Module):
         for right, wrong in zip(paired, losses[len(rows) :], strict=True):
             loss = loss + preference * functional.softplus(losses[right].sum() - wrong.sum()) / len(rows)
         return loss
-
-
-def _halved() -> torch.autocast:
-    return torch.autocast(torch.device(device()).type, torch.bfloat16, enabled=has_fast_bf16())
 
 
 def train_adapter(

@@ -13,7 +13,7 @@ from numhg.errors import InputError
 from numhg.io.atomic import only_writer
 from numhg.llm.demonstrations import Corpus
 from numhg.nn.hub import base_folder
-from numhg.nn.store import part, write_model, write_tensors
+from numhg.nn.store import part, read_model, write_model, write_tensors
 from numhg.training.runs import Run
 from numhg.training.starting import starting_weights
 from numhg.writer.opening import OpeningCutter
@@ -97,7 +97,8 @@ def train_writer(
             run.results["chooser_accuracy"] = accuracy
         count = len({name.partition(".")[0] for name in choosers})
         weights |= {f"chooser.{name}": weight.half() for name, weight in choosers.items()}
-        settings = Settings(format=2 if more else 1, **model.model_dump(), choosers=count)
+        before = read_model(start, "writer", Settings, ())[0].format if start else 1
+        settings = Settings(format=2 if more else before, **model.model_dump(), choosers=count)
         write_model(output, "writer", settings, weights)
         run.save(output)
         shutil.rmtree(work)
