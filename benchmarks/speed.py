@@ -18,48 +18,45 @@ from timing.rival import Rival
 from numhg.nn.cores import cores
 
 HERE = Path(__file__).parents[1]
-# Rows for each job, and how often a single answer is timed. A quick run takes some five minutes.
-# A smoke run only shows that every part works: its figures mean nothing.
+# Rows for each job, and how often a single answer is timed. A quick run takes some ten minutes,
+# and a full one thirty. A smoke run only shows that every part works: its figures mean nothing.
 SIZES = {
     "smoke": ({"fill": 4, "check": 4, "write": 2}, 1),
     "quick": ({"fill": 160, "check": 96, "write": 32}, 3),
-    "full": ({"fill": 2500, "check": 2000, "write": 400}, 9),
+    "full": ({"fill": 2000, "check": 1000, "write": 320}, 9),
 }
 
 
 class Benchmark:
     def __init__(self, given):
-        self.counts, self.repeats = SIZES[given.size]
-        self.short, self.long = inputs.read(given.data), given.long and inputs.read(given.long)
+        counts, self.repeats = SIZES[given.size]
+        short = inputs.read(given.data)
+        self.short, self.warming = short[: -served.CLIENTS], short[-served.CLIENTS :]
+        self.sets = {"short": self.short} | ({"long": inputs.read(given.long)} if given.long else {})
+        self.tasks = {
+            f"{job} {size}": (job, rows[: counts[job]]) for size, rows in self.sets.items() for job in JOBS
+        }
         self.checkouts = {"now": HERE} | ({"before": given.before} if given.before else {})
         self.answers, self.rates = {}, {}
 
-    def rows(self, job):
-        return self.short[: self.counts[job]]
-
     def batches(self):
         """Rows a second, and the median seconds for one row, with the models loaded."""
-        rival, sets = Rival(), {"short": {job: self.rows(job) for job in JOBS}}
-        if self.long:
-            sets["long"] = {job: self.long[: -(-self.counts[job] // 3)] for job in JOBS}
-        tasks = {f"{job} {size}": (job, rows) for size, jobs in sets.items() for job, rows in jobs.items()}
-        found = {
-            name: local.in_python(where, tasks, 2 * self.repeats - 1)
-            for name, where in self.checkouts.items()
-        }
-        for task, (job, rows) in tasks.items():
+        rival, lone_rows = Rival(), 2 * self.repeats - 1
+        for task, (job, rows) in self.tasks.items():  # side by side, since a machine's speed drifts
             theirs, setting = rival.rate(job, rows)
             cells = {"rows": len(rows), f"rival ({setting})": theirs}
-            for name, results in found.items():
-                rate, lone = results[task]["rate"], results[task]["lone"]
+            cells["rival, one row"] = rival.lone(job, rows[:lone_rows])
+            for name, where in self.checkouts.items():
+                found = local.in_python(where, {task: (job, rows)}, lone_rows)
+                rate, lone = found[task]["rate"], found[task]["lone"]
                 cells |= {name: rate, f"{name}/rival": rate / theirs, f"{name}, one row": lone}
+                cells[f"{name}, peak GiB"] = found["peak"]
             report(task, cells)
-        report("peak GiB", {name: results["peak"] for name, results in found.items()})
 
     def command(self):
         """Rows a second through `numhg JOB FILE`."""
-        for job in JOBS:
-            self.answers[job], self.rates[job] = local.by_command(HERE, job, self.rows(job))
+        for task, (job, rows) in self.tasks.items():
+            self.answers[task], self.rates[task] = local.by_command(HERE, job, self.warming, rows)
         report("now", self.rates)
 
     def start(self):
@@ -75,19 +72,19 @@ class Benchmark:
         tasks = {f"{job} {name}": (job, [row]) for name, row in texts.items() for job in JOBS}
         found = {where: local.in_python(where, tasks, 0) for where in self.checkouts.values()}
         for task in tasks:
-            compare(task, lambda where, task=task: 1 / found[where][task]["rate"], self)
+            compare(task, lambda where, task=task: found[where][task]["seconds"], self)
 
     def http(self):
         """Sixteen clients, each asking for one row after another; and median seconds for one request."""
         if not self.rates:
             self.command()
         with served.serving(HERE) as port:
-            for job in JOBS:
-                rows, idle = self.rows(job), served.latency(port, job, self.short[-self.repeats - 1 :])
-                rate, answers = served.under_load(port, job, rows * 2)
-                unlike = sum(a != b for a, b in zip(answers, self.answers[job] * 2, strict=True))
-                share = {"of the command's rate": rate / self.rates[job], "unlike its answers": unlike}
-                report(job, {"a second": rate, **share, "idle": idle})
+            for task, (job, rows) in self.tasks.items():
+                rate, answers = served.under_load(port, job, self.warming, rows)
+                unlike = sum(a != b for a, b in zip(answers, self.answers[task], strict=True))
+                share = {"of the command's rate": rate / self.rates[task], "unlike its answers": unlike}
+                idle = served.latency(port, job, rows[: self.repeats + 1])
+                report(task, {"a second": rate, **share, "idle": idle})
         for name, (route, body) in inputs.heavy(self.short).items():
             with served.serving(HERE) as port:  # heavy work that is in hand cannot be called off
                 idle, beside = served.beside(port, route, body, self.short[: 3 * self.repeats])
@@ -96,10 +93,10 @@ class Benchmark:
     def page(self):
         """Seconds from the last key to the answer, with the page's pause; and a sheet's rows a second."""
         with served.serving(HERE) as port:
-            times, rate = page.timed(port, self.short[: self.repeats + 1], self.rows("check"))
-        report(
-            "now", {job: statistics.median(seconds[1:]) for job, seconds in times.items()} | {"sheet": rate}
-        )
+            for size, rows in self.sets.items():
+                times, rate = page.timed(port, rows[: self.repeats + 1], self.tasks[f"check {size}"][1])
+                typed = {job: statistics.median(seconds[1:]) for job, seconds in times.items()}
+                report(size, typed | {"sheet": rate})
 
 
 def compare(label, measure, benchmark):

@@ -28,19 +28,18 @@ def in_python(checkout, tasks, lone_rows):
         return json.loads(process.communicate(json.dumps([given, lone_rows]))[0])
 
 
-def by_command(checkout, job, rows):
-    """The gist of each answer, and the rate on the rows twice over. A run on a few others is the start-up."""
-    few = rows[-16:]
-    (_, start_up), (records, seconds) = _run(checkout, job, few), _run(checkout, job, few + rows * 2)
-    return [gist(record) for record in records[-len(rows) :]], 2 * len(rows) / (seconds - start_up)
+def by_command(checkout, job, warming, rows):
+    """The gist of each row's answer, and their rate, from when the `warming` rows before them are done."""
+    records, seconds = zip(*_run(checkout, job, warming + rows), strict=True)
+    return list(map(gist, records[len(warming) :])), len(rows) / (seconds[-1] - seconds[len(warming) - 1])
 
 
 def first_answer(checkout, job, row, repeats):
-    return statistics.median(_run(checkout, job, [row])[1] for _ in range(repeats))
+    return statistics.median(_run(checkout, job, [row])[0][1] for _ in range(repeats))
 
 
 def _run(checkout, job, rows):
-    """The records, and the seconds until the last of them."""
+    """Each record, with the seconds until it came."""
     with _file(asked(job, row) for row in rows) as source:
         command, begun = (
             ["-m", "numhg", job, source, *["--alternatives", "0"] * (job == "write")],
@@ -50,7 +49,7 @@ def _run(checkout, job, rows):
             timed = [(json.loads(line), time.perf_counter() - begun) for line in process.stdout]
     if len(timed) != len(rows):
         raise SystemExit(f"numhg {job} in {checkout} answered {len(timed)} of {len(rows)} rows")
-    return [record for record, _ in timed], timed[-1][1]
+    return timed
 
 
 @contextmanager

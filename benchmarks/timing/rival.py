@@ -1,5 +1,6 @@
 """The fastest rival that we know: flan-t5-base in int8 under CTranslate2, reading up to 512 tokens."""
 
+import statistics
 import time
 from functools import cache
 
@@ -17,14 +18,14 @@ ASKED = {
     "check": ("Does the article support this headline?\n{headline}\n\n{news}", 1, 1),
     "write": ("Write a title for this news:\n{news}", 16, 4),
 }
-_TRIAL_ROWS = 16
+_TRIAL_ROWS = 32
 
 
 class Rival:
-    """It is given the threads and batch size that serve it best on each job's first rows."""
+    """It is given the threads and batch size that serve it best on the first of the rows."""
 
     def __init__(self):
-        self.folder, self.best = user_cache_path("numhg") / "rival", {}
+        self.folder = user_cache_path("numhg") / "rival"
         if not (self.folder / "tokenizer.json").exists():
             converter = ctranslate2.converters.TransformersConverter(
                 located(MODEL), copy_files=["tokenizer.json"]
@@ -34,13 +35,12 @@ class Rival:
         self.tokenizer.enable_truncation(512)
 
     def rate(self, job, rows):
-        if job not in self.best:
-            settings = {(1, 1), (1, 4), (1, 8), (cores(), 8)}
-            self.best[job] = min(
-                settings, key=lambda setting: self._seconds(job, rows[:_TRIAL_ROWS], *setting)
-            )
-        threads, size = self.best[job]
+        settings = {(1, 1), (1, 4), (1, 8), (1, 16), (cores(), 8), (cores(), 32)}
+        threads, size = min(settings, key=lambda setting: self._seconds(job, rows[:_TRIAL_ROWS], *setting))
         return len(rows) / self._seconds(job, rows, threads, size), f"{size} rows on {threads} of the cores"
+
+    def lone(self, job, rows):
+        return statistics.median(self._seconds(job, [row], cores(), 1) for row in rows)
 
     def _seconds(self, job, rows, threads, size):
         (prompt, tokens, beams), translator = ASKED[job], _translator(str(self.folder), threads)

@@ -30,10 +30,10 @@ def latency(port, job, rows):
     return statistics.median([_ask(port, job, row)[1] for row in rows][1:])
 
 
-def under_load(port, job, rows):
+def under_load(port, job, warming, rows):
     """The rate, and the gist of each answer."""
     with ThreadPoolExecutor(CLIENTS) as clients:
-        list(clients.map(lambda row: _ask(port, job, row), rows[-CLIENTS:]))
+        list(clients.map(lambda row: _ask(port, job, row), warming))
         begun = time.perf_counter()
         answers = [gist(record) for record, _ in clients.map(lambda row: _ask(port, job, row), rows)]
     return len(rows) / (time.perf_counter() - begun), answers

@@ -17,31 +17,31 @@ JOBS = {
 NEWS = "A bus overturned, killing 11 people. Another 23 were hurt, and {} are missing. Sales fell 5%."
 
 
-def seconds(job, rows):
+def timed(job, rows):
+    """The seconds, and how many rows had a result."""
     started = time.perf_counter()
-    failed = [result for result in JOBS[job]([(*row, None) for row in rows]) if isinstance(result, Exception)]
-    if failed:
-        print(f"{job}: {len(failed)} of {len(rows)} rows failed: {failed[0]}", file=sys.stderr)
-    return time.perf_counter() - started
+    done = sum(not isinstance(result, Exception) for result in JOBS[job]([(*row, None) for row in rows]))
+    return time.perf_counter() - started, done
 
 
 def load(job, count):
-    """These rows need every network. A lone row and a batch each have sessions of their own."""
+    """These rows need every model. A lone row and a batch each have sessions of their own."""
     headline = {"fill": ["Sales Rise ____ in Crash"], "check": ["Sales Rise 23% in Crash"], "write": []}[job]
-    seconds(job, [[NEWS.format(i + 2), *headline] for i in range(count)])
+    timed(job, [[NEWS.format(i + 2), *headline] for i in range(count)])
 
 
 if __name__ == "__main__":
     (tasks, lone_rows), found = json.load(sys.stdin), {}
-    for job in JOBS:
+    timed("fill", [["Wards: 4, 9, 12.", "____ Wards"]])  # loads what tells a table's language
+    for job in {job for job, _ in tasks.values()}:
         load(job, 1)
         if lone_rows:
             load(job, 9)
     for name, (job, rows) in tasks.items():
-        found[name] = {"rate": len(rows) / seconds(job, rows)}
+        seconds, done = timed(job, rows)
+        found[name] = {"rate": done / seconds, "seconds": seconds}
         if lone_rows:
-            found[name]["lone"] = statistics.median(seconds(job, [row]) for row in rows[:lone_rows])
-    peak = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[
-        1
-    ]  # rusage has the parent's too
+            found[name]["lone"] = statistics.median(timed(job, [row])[0] for row in rows[:lone_rows])
+    status = Path("/proc/self/status").read_text()  # rusage has the parent's memory too
+    peak = re.search(r"VmHWM:\s*(\d+)", status)[1]
     print(json.dumps(found | {"peak": int(peak) / 2**20}))
