@@ -33,3 +33,12 @@ def test_a_term_in_prison_does_not_say_how_many_years_later_it_is():
     assert numhg.check(news, "Killer Jailed 26 Years Later").suggestion is None
     stated = "A hiker vanished in 1998. His killer was jailed on Monday, 26 years after the crime."
     assert numhg.fill(stated, "Killer Jailed ____ Years Later").ans == "26"
+
+
+def test_an_age_is_no_year_though_the_death_is_told_first():
+    news = "The sculptor Nils Ek died in 2020, his gallery said. He was born in 1938 in Lund."
+    assert numhg.fill(news, "Sculptor Nils Ek Dead at ____").ans == "82"
+
+
+def test_a_noun_that_begins_like_a_small_word_is_counted():
+    assert numhg.check("Some 2m islanders rely on the ferry.", "2 Million Islanders Rely on Ferry").ok

@@ -23,6 +23,7 @@ from numhg.quantities.lexicon import YEAR_GROUPS
 
 _NAME = r"[A-Z][\w'’-]{1,20}(?: [A-Z][\w'’-]{1,20}){0,2}"
 _LIST = re.compile(rf"\b{_NAME}(?:, (?:\d\d?, )?{_NAME}){{0,8}}(?:, \d\d?)?,? and {_NAME}")
+_AN_AGE = re.compile(r"\b(?:(?:dead|die[sd]?) at|aged?) ____(?![ -]?\w)", re.I)
 _TOP = re.compile(r"\b(?:the top(?= of| spot)|top(?:s|ped)(?= the))")
 
 
@@ -72,6 +73,8 @@ def _suits(derivation: Derivation, blank: Blank) -> bool:
     ):
         return False
     if any(blank.currency and q.currency and conflicts(q, blank) for q in sources):
+        return False
+    if sources[0].kind == "year" and len(answer) > 3 and _AN_AGE.search(blank.masked):
         return False
     if "." in answer and (blank.ordinal or re.match(r"[,\s]000|\.\d", blank.after)):
         return False

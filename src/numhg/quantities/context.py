@@ -54,7 +54,8 @@ _SHORT_SCALE = re.compile(
 _SPACED_LETTER = re.compile(r"\s(?P<letter>[kmbKMB])(?![\w.'’-])")
 _COUNTED = re.compile(
     r"\s(?:(?:new|more|extra|fewer)\s)?(?:people|children|men|women|fish|staff|sterling|yen|yuan"
-    r"|(?!across|towards|upwards|downwards|was|has|as|is|its|hurdles|waves|heats|finals|cliffs)[a-z]+[^\Ws]s)\b",
+    r"|(?!(?:across|towards|upwards|downwards|was|has|as|is|its|hurdles|waves|heats|finals|cliffs)\b)"
+    r"[a-z]+[^\Ws]s)\b",
     re.I,
 )
 
