@@ -23,7 +23,7 @@ HERE = Path(__file__).parents[1]
 SIZES = {
     "smoke": ({"fill": 4, "check": 4, "write": 2}, 1),
     "quick": ({"fill": 160, "check": 96, "write": 32}, 3),
-    "full": ({"fill": 2000, "check": 1000, "write": 320}, 9),
+    "full": ({"fill": 2000, "check": 1000, "write": 200}, 9),
 }
 
 

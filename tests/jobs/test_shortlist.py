@@ -28,3 +28,9 @@ def test_the_jobs_find_a_row_deep_in_a_table():
     assert numhg.fill(NEWS, "Kestrel Bay Counts ____ Votes").ans == "412"
     assert numhg.check(NEWS, "Kestrel Bay Counts 412 Votes").ok
     assert not numhg.check(NEWS, "Kestrel Bay Counts 8,950 Votes").ok
+
+
+def test_a_sum_is_still_found_in_a_long_table():
+    news = f"Floods closed 120 stations in the north. In the south they closed 45 stations. {NEWS}"
+    (number,) = numhg.check(news, "Floods Close 165 Stations").numbers
+    assert (number.verdict, number.calculation) == ("supported", "Add(120, 45)")

@@ -12,6 +12,7 @@ ARITHMETIC = ("Add", "Subtract", "Multiply", "Divide")  # take two numbers or mo
 OPERATORS = READERS + ADJUSTERS + ARITHMETIC  # NumHG's, to which its labels and the paper's targets keep
 COMPARISONS = ("Change", "Share", "Ratio")  # take exactly two numbers
 NEWSROOM = (*COMPARISONS, "Average")
+_WORKED = ARITHMETIC + NEWSROOM
 
 
 class CalculationError(InputError):
@@ -55,16 +56,16 @@ def calls(node: Node) -> Iterator[Call]:
 
 
 def operators_of(node: Node) -> set[str]:
-    return {call.operator for call in calls(node)}
+    return {node.operator}.union(*map(operators_of, node.args)) if isinstance(node, Call) else set()
 
 
 def is_arithmetic(node: Node) -> bool:
-    return any(call.operator in ARITHMETIC + NEWSROOM for call in calls(node))
+    return isinstance(node, Call) and (node.operator in _WORKED or any(map(is_arithmetic, node.args)))
 
 
 def converts(node: Node) -> bool:
     """Whether its result may be another kind of number than its operands."""
-    return any(call.operator in ("Multiply", "Divide", *COMPARISONS) for call in calls(node))
+    return not operators_of(node).isdisjoint(("Multiply", "Divide", *COMPARISONS))
 
 
 def operands(node: Node) -> Iterator[Operand]:

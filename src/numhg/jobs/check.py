@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
+from numhg.derive.invited import is_invited
 from numhg.errors import InputError, NumhgError
 from numhg.io.columns import Columns
 from numhg.jobs.base import Date, Job, dated_article
@@ -14,7 +15,7 @@ from numhg.nn.store import fingerprint
 from numhg.quantities import Article, Span
 from numhg.quantities.claims import Claim, read_claims
 from numhg.ranker import RANKER
-from numhg.ranker.question import Question
+from numhg.ranker.question import Option, Question
 from numhg.verdicts import rules
 from numhg.verdicts.belief import Belief, Traced
 from numhg.verdicts.candidates import exact_form
@@ -145,7 +146,8 @@ class Checker(Job[Proposal, Check]):
 
     def _weigh(self, claim: Claim, text: str, article: Article) -> Finding:
         question = _question(article, claim)
-        chances = RANKER.load(self._ranker).rank(question, _agreeing(question, claim))
+        agreeing = [i for i, option in enumerate(question.options) if _agrees(option, claim)]
+        chances = RANKER.load(self._ranker).rank(question, agreeing)
         options = [(o.derivation, p) for o, p in zip(question.options, chances, strict=True) if o.derivation]
         return Weighing(claim, text, article, options).finding(self._strictness)
 
@@ -158,12 +160,18 @@ def check(news: str, headline: str, *, date: Date = None, strictness: Strictness
 def _question(article: Article, claim: Claim) -> Question:
     # The ranker avoids a value that the headline has already, but that other number may be the wrong one.
     others = tuple(q for q in claim.blank.others if q.value != claim.quantity.value)
-    return Question.of(shortlisted(article, claim.blank, claim.quantity), replace(claim.blank, others=others))
+    weighed = shortlisted(article, claim.blank, claim.quantity)
+    question = Question.of(weighed, replace(claim.blank, others=others))
+    if weighed is article:
+        return question
+    # Most options of a long table are sums that nothing invites. One matters only if it is what is claimed.
+    kept = (
+        o
+        for o in question.options
+        if not (o.derivation and o.is_worked_out) or _agrees(o, claim) or is_invited(o.derivation, article)
+    )
+    return replace(question, options=tuple(kept))
 
 
-def _agreeing(question: Question, claim: Claim) -> list[int]:
-    return [
-        i
-        for i, option in enumerate(question.options)
-        if option.derivation and rules.agrees(claim, exact_form(option.derivation, claim))
-    ]
+def _agrees(option: Option, claim: Claim) -> bool:
+    return bool(option.derivation and rules.agrees(claim, exact_form(option.derivation, claim)))

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 
 from numhg.errors import InputError
 from numhg.quantities import context
@@ -22,7 +23,7 @@ _SCALE_WORD = re.compile(rf"{JOIN}({any_of([*lex.MAGNITUDES, 'dozen', 'grand'])}
 _SECOND_END = re.compile(r"\s?(?:[-–]|(?P<to>to)|or)\s?(?P<sign>[$£€])?[\d.,]*\d", re.I)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Blank:
     """`scale` is what the filled-in figure is multiplied by: 1000 in "____K" and in "____,000"."""
 
@@ -36,11 +37,11 @@ class Blank:
     period: str
     others: tuple[Quantity, ...]
 
-    @property
+    @cached_property
     def masked(self) -> str:
         return self.before + BLANK + self.after
 
-    @property
+    @cached_property
     def measure(self) -> str:
         return "money" if self.currency else "percent" if self.percent else self.unit
 
@@ -49,18 +50,18 @@ class Blank:
         metres = quantity.unit == "metre" and not self.currency and re.match(r"[mM]\b", self.after)
         return ONE if metres else self.scale
 
-    @property
+    @cached_property
     def short_year(self) -> bool:
         """Whether an apostrophe stands before it, as in "Class of '____"."""
         return self.before.endswith(("'", "’", "‘"))
 
-    @property
+    @cached_property
     def ordinal(self) -> str:
         """The ordinal ending glued to it, or ""."""
         found = re.match(r"(?:st|nd|rd|th)\b", self.after, re.I)
         return found[0].lower() if found else ""
 
-    @property
+    @cached_property
     def signed(self) -> bool:
         """Whether the headline already has the minus sign."""
         return bool(context.sign_before(self.before) or re.match(r"( degrees)? below", self.after, re.I))

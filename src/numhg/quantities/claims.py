@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 
 from numhg.errors import InputError
 from numhg.quantities.article import check_text
@@ -42,7 +43,7 @@ _MULTIPLE = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Claim:
     """A number in words is put as NumHG would have it: "Third" is 3 in "____rd", "Half" 50 in "____%".
 
@@ -55,42 +56,42 @@ class Claim:
     answer: str
     glued: str = ""
 
-    @property
+    @cached_property
     def figure(self) -> Decimal | None:
         """The answer's value; None for one such as 9/11."""
         plain = self.answer.replace(",", "")
         return Decimal(plain) if re.fullmatch(r"-?[0-9]*\.?[0-9]+", plain) else None
 
-    @property
+    @cached_property
     def bound(self) -> Bound | None:
         if _PASSES.search(self.blank.masked):
             return "over"
         disputed = self.blank.bound in ("over", "under") and _DISPUTE.search(self.blank.before)
         return None if disputed or self.quantity.kind in ("year", "day", "time") else self.blank.bound
 
-    @property
+    @cached_property
     def bound_span(self) -> Span | None:
         found = _BOUND_WORDS.search(self.blank.before)
         return Span.matched(found) if found else None
 
-    @property
+    @cached_property
     def is_decade(self) -> bool:
         """As in "the 1960s" and "in her 40s"."""
         return self.answer.endswith("0") and bool(re.match(r"['’]?s\b", self.blank.after))
 
-    @property
+    @cached_property
     def is_multiple(self) -> bool:
         """As in "Doubles" and "Twice as Likely", which have no figure to change."""
         return self.quantity.span.text.lower() in (*MULTIPLES, *HALVINGS)
 
-    @property
+    @cached_property
     def is_odds(self) -> bool:
         """Whether it is either number of "4 in 5"."""
         return bool(
             re.search(rf"\d{ODDS.pattern}____(?!%)|____{ODDS.pattern}\d\d?\b", self.blank.masked, re.I)
         )
 
-    @property
+    @cached_property
     def is_measure(self) -> bool:
         """Whether it is money, a share or a large amount, which are commonly given in round figures."""
         return bool(self.blank.currency or self.blank.percent or self.blank.scale > 1)

@@ -31,6 +31,8 @@ def unrounded(call: Call) -> Call:
 def exact_value(claim: Claim, calculation: Call) -> Decimal:
     """A minus sign that the headline has, or puts in words, is not compared."""
     value = execute(calculation)
+    if value >= 0:
+        return value
     by_so_much = FALL.search(claim.blank.before) and not re.search(r"\bto \W?$", claim.blank.before, re.I)
     return abs(value) if claim.blank.signed or by_so_much else value
 
