@@ -211,7 +211,7 @@ def test_a_furnitures_name_takes_no_words_out_of_a_sentence(read):
     page = (
         f'<h1>Ferry Firm Slides</h1><p>{BODY} Its shares fell <span class="ticker">12%</span> on Monday. '
         f'<span class="promo">Save 30% now.</span></p><p class="popular-vote">Its chair won 52%.</p>'
-        f"<p>{MORE}</p>"
+        f'<p>{MORE}</p><div class="most-popular"><p>Fares fall 30% at last.</p></div>'
     )
     found = evidence(read("a.html", page))
     assert "fell 12% on Monday" in found and "won 52%" in found and "30%" not in found

@@ -37,6 +37,7 @@ from numhg.verdicts.joint import together
         ("It killed *11 people.", "Toll passes 10", "Copy(11)"),
         ("The bill costs $*1.86 trillion.", "Senate Passes $1.9T Bill", "Round(1.86,1)"),
         ("The index fell *3%.", "Index -3%", "Copy(3)"),
+        ("As rates rose, the index shed *2%.", "Index -2%", "Copy(2)"),
         ("It hit *40C.", "London hits 104F", "Add(Multiply(40, 1.8), 32)"),
         ("Shares closed at *245p.", "Shares close at £2.45", "Divide(245, 100)"),
         ("It killed *11 riders and two crew.", "Crash Kills 11 Riders", "Copy(11)"),

@@ -13,7 +13,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from numhg.errors import InputError, NumhgError, unforeseen
 from numhg.io.columns import Columns, Named
 from numhg.io.output import Record
-from numhg.io.tables import Row, rows_of
+from numhg.io.tables import Row
 from numhg.iteration import chunks
 from numhg.jobs.batch import Batch, failure, in_chunks
 from numhg.jobs.results import Check, Fill, Write
@@ -147,8 +147,8 @@ class Job(ABC, Generic[Request, Result]):
         """A mapping is read by its keys, as a file's row is. Anything else must hold the texts in order."""
         needed = self._columns.needed
         if hasattr(item, "keys"):
-            (row,) = rows_of([(1, {str(key): value for key, value in dict(item).items()})], self._columns)
-            return self._read_row(row)
+            values = {str(key): value for key, value in dict(item).items()}
+            return self._read_row(Row("", values, self._columns.find(list(values))))
         ordered = isinstance(item, Iterable) and not isinstance(item, str | bytes | Set)
         texts = list(item) if ordered else [item]
         if not len(needed) <= len(texts) <= len(needed) + 1:

@@ -93,7 +93,7 @@ class Large:
         def make(path: Path) -> None:
             from numhg.nn.convert import convert
 
-            log.info("preparing the %s's network for this machine, which is done once", self.graph.kind)
+            log.info("preparing the %s for this machine, which is done once", self.graph.name)
             convert(graph, base, self.own, path, integers=self.gpu is None)
 
         key = _digest(graph, self.own.read_bytes(), converter, repr(settings).encode())

@@ -56,8 +56,8 @@ class Excerpter:
         self.gap = self._ids(" ...")
         self.numerals = sorted(i for token, i in vocabulary.items() if is_numeral(token))
 
-    def __call__(self, question: Question, chances: Sequence[float], share: float = 1) -> Excerpt:
-        """The excerpt for the options with the screen's best `chances`, in a `share` of the most tokens."""
+    def __call__(self, question: Question, chances: Sequence[float]) -> Excerpt:
+        """The excerpt for the options to which the screen gave the best `chances`."""
         article, blank = question.article, question.blank
         body = self.tokenizer.encode(
             article.text[article.body_start :].replace("\r", " ").replace("\n", " "), add_special_tokens=False
@@ -78,7 +78,7 @@ class Excerpter:
             span = article.sentences[article.sentence_at(ends[token] - 1)]
             return range(bisect_right(ends, span.start), bisect_right(ends, span.end))
 
-        room = max(int(share * self.max_tokens) - len(head), 4 * _CORE + 2)
+        room = max(self.max_tokens - len(head), 4 * _CORE + 2)
         read: set[int] = set()
         anchors: dict[int, None] = {}
         places: dict[int, list[int | None]] = {0: []}

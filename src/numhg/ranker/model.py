@@ -18,7 +18,6 @@ from numhg.ranker.question import Question
 
 _NO_CHANCE = 3e-4
 _BORNE_OUT = 0.8  # the screen need not be as sure of a claim, which the verifier reads next
-_LEADS, _READ = (0.5, 1), (1, 0.45)  # the surer the screen is, the less the judge needs to read
 
 
 class Settings(BaseModel, frozen=True):
@@ -60,13 +59,11 @@ class Ranker:
         if sum(stated[option] for option in claimed) >= min(self.settings.sure, _BORNE_OUT):
             return chances
         backed = sum(chances[option] for option in claimed) > _NO_CHANCE
-        lead = max(question.by_answer(stated).values())
-        if not backed and lead >= self.settings.sure:
+        if not backed and max(question.by_answer(stated).values()) >= self.settings.sure:
             return chances
         if claimed:  # an excerpt is built around the best chances
             chances[max(claimed, key=chances.__getitem__)] += 1
-        share = 1 if claimed else float(np.interp(lead, _LEADS, _READ))
-        case = Case.of(self.excerpter(question, chances, share), encoded, prior)
+        case = Case.of(self.excerpter(question, chances), encoded, prior)
         scores, _ = self.judge(*case.inputs(self.numerals))
         judged = dict(
             zip(case.excerpt.options, softmax(scores / self.settings.temperature).tolist(), strict=True)

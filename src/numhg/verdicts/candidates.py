@@ -13,13 +13,13 @@ from numhg.derive.pairs import compounds, direction, earlier
 from numhg.derive.tree import is_arithmetic, operators_of
 from numhg.quantities import Article, Quantity
 from numhg.quantities.claims import Claim
-from numhg.quantities.lexicon import HALVINGS
+from numhg.quantities.lexicon import HALVINGS, RISES
 from numhg.verdicts import rules
 from numhg.verdicts.roles import miscount, role, role_in
 
 _SUM_SHARE = 0.15  # of its terms' chances that the sum of "5 here and 3 there" gets
 _WORDED = 0.1  # the least chance of a multiple, or a margin, that the article states or invites
-_UNDER = re.compile(r"\b(?:negative|below|less|lower|fewer)\b", re.I)
+_RISEN = re.compile(rf"\b(?:{RISES})(?: (?:by|was|of))? $", re.I)
 _COMPARES = re.compile(r"twice|thrice|\w+le (?:the|that|those|what|its|their|last)\b", re.I)
 
 
@@ -133,8 +133,8 @@ def _above_zero(candidate: Candidate, claim: Claim, article: Article) -> str:
     q = candidate.exact.sources[0]
     if not (claim.blank.signed and claim.blank.percent and candidate.is_stated and q.value > 0):
         return ""
-    sentence = article.sentences[article.sentence_at(q.span.start)].text
-    return "" if rules.FALL.search(sentence) or _UNDER.search(sentence) else "that is above zero"
+    sentence = article.sentences[article.sentence_at(q.span.start)]
+    return "that is above zero" if _RISEN.search(article.text, sentence.start, q.span.start) else ""
 
 
 def _spread(candidate: Candidate, claim: Claim, article: Article) -> str:

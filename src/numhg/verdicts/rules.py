@@ -18,7 +18,7 @@ FLOORS, CEILINGS = ("over", "at least"), ("under", "at most")
 _MOVES_BY = re.compile(
     rf"\b(?:{RISES}|{FALLS})(?: by)?(?: {any_of(BOUNDS)})? ____(?!(?:%| per ?cent) of)", re.I
 )
-FALL = re.compile(rf"\b(?:{FALLS}|off|losses|contract(?:ion)?|downturn)\b", re.I)
+_FALL = re.compile(rf"\b(?:{FALLS}|off|los(?:ses|ing)|contract(?:ion)?|downturn)\b", re.I)
 
 
 def unrounded(call: Call) -> Call:
@@ -33,7 +33,7 @@ def exact_value(claim: Claim, calculation: Call) -> Decimal:
     value = execute(calculation)
     if value >= 0:
         return value
-    by_so_much = FALL.search(claim.blank.before) and not re.search(r"\bto \W?$", claim.blank.before, re.I)
+    by_so_much = _FALL.search(claim.blank.before) and not re.search(r"\bto \W?$", claim.blank.before, re.I)
     return abs(value) if claim.blank.signed or by_so_much else value
 
 

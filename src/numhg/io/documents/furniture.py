@@ -26,7 +26,8 @@ _UNSEEN_CLASS = re.compile(
 )
 _FURNITURE = re.compile(
     r"(?i)(?<![a-z])(?<!no-)(?<!has-)(?<!with-)(?<!tag-)(?<!category-)(?:related|recommend|teaser|promo(?![a-z])|trending|sidebar|recirc"
-    r"|most[-_]?(?:read|(?<![-_])popular(?![-_](?!post|stor|article|news))|viewed)|(?<![-_])popular(?![-_](?!post|stor|article|news))|(?:more|top|other|latest)[-_]?(?:stories|news|articles|posts)"
+    r"|most[-_]?(?:read|popular|viewed)|popular(?![-_]vote)"
+    r"|(?:more|top|other|latest)[-_]?(?:stories|news|articles|posts)"
     r"|read[-_]?(?:next|also)|(?:see|also)[-_]?(?:also|read)|outbrain|taboola|newsletter|advert|sponsor|ticker"
     r"|comments?(?![a-z]|-open|-closed)|breadcrumb|navigation|complementary|cookie)"
 )
@@ -57,7 +58,8 @@ def drop_furniture(root: Node) -> None:
         for node in root.iterdescendants()
         if (node.tag in ("nav", "aside", "footer") or _FURNITURE.search(names_of(node)))
         and node.tag not in ("body", "main")
-        and not (_holds_story(node) or _is_within_a_sentence(node))
+        and not _holds_story(node)
+        and not ("ticker" in names_of(node).lower() and node.getparent().tag == "p")  # a price in a sentence
         and (node.tag in ("nav", "aside") or _prose(node) <= half)
     )
 
@@ -117,13 +119,6 @@ def _holds_story(node: Node) -> bool:
     return bool(
         node.xpath("descendant-or-self::*[self::h1[not(a)] or self::main or @itemprop='articleBody']")
     )
-
-
-def _is_within_a_sentence(node: Node) -> bool:
-    """As a share's price is, in a "ticker"."""
-    before = node.getparent().text if node.getprevious() is None else node.getprevious().tail
-    opened = bool(before and before.strip()) and not ends_sentence(before.strip())
-    return node.getparent().tag == "p" and (opened or (node.tail or "").lstrip()[:1].islower())
 
 
 def _prose(node: Node) -> int:
