@@ -183,6 +183,17 @@ def test_more_room_for_thought_keeps_within_the_context(server):
     assert Filler("m", base_url=server.url).fill(FUND["news"], "$____K").ans == "184"
 
 
+def test_a_reply_that_filled_the_context_is_not_asked_for_again(server):
+    def reply(_):
+        written = min(server.requests[-1].body["max_tokens"], 1900)
+        return 200, says(WRONG, "length")[1] | {"usage": {"completion_tokens": written}}, {}
+
+    server.reply = reply
+    with pytest.raises(NumhgError, match="cut off"):
+        ask(server)
+    assert [r.body["max_tokens"] for r in server.requests] == [512, 2048]
+
+
 def test_endless_thought_ends(server):
     server.reply = lambda _: says("", "length")
     with pytest.raises(NumhgError, match="cut off"):

@@ -161,7 +161,8 @@ class Server:
             return Reply(fault=PROMPT_CUT)
         # Where a template opens the thought, only a whole reply shows it. So the first one is tried for.
         unmarked = completion.finish_reason == "length" and self._thinks is not False
-        if completion.was_cut_for_thought or unmarked:
+        full = self._limit < completion.tokens[1] < limit  # the context ended it, so more room is no use
+        if (completion.was_cut_for_thought or unmarked) and not full:
             return self._with_more_room(request, limit)
         if completion.finish_reason in ("length", "content_filter"):
             return Reply(fault=CUT_OFF if completion.finish_reason == "length" else "the reply was filtered")
