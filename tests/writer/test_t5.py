@@ -45,7 +45,7 @@ def searched(writer, *asked):
     return [(draft.text, draft.score) for draft in searches[-1].finished]
 
 
-LAST = CRASH["news"], "11 people: bus crash"
+LAST = CRASH["news"], "11 passengers: bus overturns on icy road, kill"  # three tokens from a likely end
 
 
 def test_a_search_does_not_depend_on_its_company(writer, monkeypatch):
