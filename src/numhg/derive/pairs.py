@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from numhg.derive.building import with_neighbours
+from numhg.derive.building import amounts_of, with_neighbours
 from numhg.derive.units import UNIT_SIZES
 from numhg.quantities import Article, Quantity
 from numhg.quantities import lexicon as lex
@@ -69,7 +69,7 @@ def _age(q: Quantity, article: Article) -> tuple[int, str]:
 
 def compared(article: Article) -> Iterator[tuple[Quantity, Quantity, bool]]:
     """Like amounts that stand near each other, and whether the first is known to be the earlier."""
-    amounts = [q for q in article.quantities if q.is_amount and q.form == "cardinal" and q.value > 0]
+    amounts = [q for q in amounts_of(article) if q.form == "cardinal" and q.value > 0]
     for first, second in pairwise(amounts):  # in "200 acres, down from 300" the unit is said once
         bare = first.unit and not (second.measure or second.counts_things)
         if bare and second.span.start - first.span.end < 60 and earlier(first, second, article) is second:
