@@ -8,12 +8,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 from transformers import DebertaV2ForSequenceClassification
+from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
 
 from numhg.errors import InputError
 from numhg.nn.base import config_of, pretrained, swap_linears
 from numhg.nn.linear import MakeLinear, stored
 from numhg.verdicts.belief import FAULTS
-from numhg.verifier.reader import Tokens
+from numhg.verifier.reader import MAX_TOKENS, Tokens
 
 _LINEARS = (
     *(f"attention.self.{part}_proj" for part in ("query", "key", "value")),
@@ -31,21 +32,24 @@ class _Distances(nn.Module):
     def __init__(self, attention: Any) -> None:
         super().__init__()
         self.query, self.key = attention.query_proj, attention.key_proj
-        self.heads, self.reach = attention.num_attention_heads, attention.pos_ebd_size
+        self.heads, reach = attention.num_attention_heads, attention.pos_ebd_size
+        apart = torch.arange(MAX_TOKENS - 1, -MAX_TOKENS - 1, -1)
+        if attention.position_buckets > 0:
+            apart = make_log_bucket_position(apart, reach, attention.max_relative_positions).long()
+        self.ahead, self.behind = ((reach + side * apart).clamp(0, 2 * reach - 1) for side in (1, -1))
 
-    def forward(self, query: Tensor, key: Tensor, ahead: Tensor, distances: Tensor, terms: int) -> Tensor:
-        _, length, width = query.shape
-        near = torch.sym_min(length, self.reach)  # type: ignore[no-untyped-call]
+    def forward(self, query: Tensor, key: Tensor, _: Tensor, distances: Tensor, terms: int) -> Tensor:
+        rows, length, width = query.shape
 
         def scores(x: Tensor, projection: nn.Module, places: Tensor) -> Tensor:
-            table = (
-                projection(distances).view(-1, self.heads, width).permute(1, 2, 0) / (width * terms) ** 0.5
-            )
-            each = x.view(-1, self.heads, length, width) @ table.narrow(2, self.reach - near, 2 * near)
-            wanted = (places + near).clamp(0, 2 * near - 1).expand(x.shape[0], length, length)
-            return torch.gather(each.flatten(0, 1), 2, wanted)
+            table = projection(distances)[places].view(-1, self.heads, width).transpose(0, 1)
+            near = (table / (width * terms) ** 0.5).narrow(1, MAX_TOKENS - length, 2 * length)
+            each = (x.view(-1, self.heads, length, width) @ near.mT).view(rows, -1)
+            # Each token's own distances start one place before the last one's, so shorter rows line them up.
+            skewed = each.narrow(1, length - 1, length * (2 * length - 1)).reshape(rows, length, -1)
+            return skewed.narrow(2, 0, length)
 
-        return scores(query, self.key, ahead) + scores(key, self.query, -ahead).mT
+        return scores(query, self.key, self.ahead) + scores(key, self.query, self.behind).mT
 
 
 class Network(nn.Module):
