@@ -22,6 +22,10 @@ class Encoded(NamedTuple):
     links: Array
 
 
+def numbered(labels: Sequence[str]) -> dict[str, int]:
+    return {label: i for i, label in enumerate(labels, 1)}
+
+
 def encode(features: Features, vocabulary: Mapping[str, int]) -> Encoded:
     def values(items: list[Described]) -> Array:
         return np.array([item.values for item in items], np.float32)

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from numhg.nn import IMPOSSIBLE
+from numhg.nn.linear import halved
 from numhg.ranker.arrays import Case
 from numhg.ranker.encoder import Encoder
 from numhg.ranker.features import OPTION_VALUES, Format
@@ -62,11 +63,14 @@ class Judge(nn.Module):
 
     def forward(self, cases: Sequence[Case]) -> tuple[Tensor, Tensor]:
         """As `weigh`, one row a case, padded with IMPOSSIBLE."""
+        with halved():
+            read = self.encoder([case.excerpt.tokens for case in cases])
         weighed = [
             self.weigh(
-                states, *(torch.tensor(x, device=states.device) for x in case.inputs(self.numerals)[2:])
+                states.float(),
+                *(torch.tensor(x, device=states.device) for x in case.inputs(self.numerals)[2:]),
             )
-            for case, states in zip(cases, self.encoder([c.excerpt.tokens for c in cases]), strict=True)
+            for case, states in zip(cases, read, strict=True)
         ]
         scores, fluencies = (
             pad_sequence(list(rows), True, IMPOSSIBLE) for rows in zip(*weighed, strict=True)

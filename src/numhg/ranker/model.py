@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from numhg.nn import Array, Network
 from numhg.nn.chances import log_softmax, softmax
-from numhg.ranker.arrays import Case, Encoded, encode
+from numhg.ranker.arrays import Case, Encoded, encode, numbered
 from numhg.ranker.excerpt import Excerpter
 from numhg.ranker.features import Format, describe
 from numhg.ranker.habits import as_editors_write
@@ -36,7 +36,7 @@ class Settings(BaseModel, frozen=True):
 
     @property
     def vocabulary(self) -> dict[str, int]:
-        return {label: i for i, label in enumerate(self.labels, 1)}
+        return numbered(self.labels)
 
 
 class Ranker:

@@ -46,7 +46,7 @@ class _Distances(nn.Module):
             near = (table / (width * terms) ** 0.5).narrow(1, MAX_TOKENS - length, 2 * length)
             each = (x.view(-1, self.heads, length, width) @ near.mT).view(rows, -1)
             # Each token's own distances start one place before the last one's, so shorter rows line them up.
-            skewed = each.narrow(1, length - 1, length * (2 * length - 1)).reshape(rows, length, -1)
+            skewed: Tensor = each.narrow(1, length - 1, length * (2 * length - 1)).reshape(rows, length, -1)
             return skewed.narrow(2, 0, length)
 
         return scores(query, self.key, self.ahead) + scores(key, self.query, self.behind).mT

@@ -2,12 +2,16 @@ import json
 import shutil
 from pathlib import Path
 
+import pytest
+import torch
 from safetensors.torch import load_file
 
 from numhg.dataset.example import Example
+from numhg.nn import IMPOSSIBLE
+from numhg.ranker.train.lessons import Lesson, loss
 from numhg.ranker.train.recipe import RankerData
 from numhg.ranker.train.rows import prepare_rows
-from numhg.ranker.train.targets import LABELLED, RIGHT, GradedQuestion
+from numhg.ranker.train.targets import LABELLED, RIGHT, WRONG, GradedQuestion
 from support import read_jsonl, write_jsonl
 from support.news import made_up
 
@@ -30,7 +34,7 @@ def test_a_trained_ranker_fills_rows_that_it_has_not_seen(numhg, tiny_roberta, t
     (tmp_path / "tiny.toml").write_text(RECIPE.format(base=tiny_roberta))
     with monkeypatch.context() as patch:
         patch.setattr("numhg.training.fitting.CHECKPOINT_SECONDS", 0)
-        patch.setattr("numhg.ranker.train.run.save", interrupt)
+        patch.setattr("numhg.ranker.train.keeper.save", interrupt)
         assert numhg("train", "tiny.toml", "--data", tmp_path).status == 130
     trained = numhg("train", "tiny.toml", "--data", tmp_path)
     assert (trained.status, trained.out) == (0, "") and "going on from checkpoint-" in trained.err
@@ -59,6 +63,33 @@ def test_a_judge_starts_from_a_ranker_of_the_first_format(numhg, tiny_roberta, t
     (tmp_path / "other.toml").write_text(recipe.replace("rank = 2", "rank = 4"))
     refused = numhg("train", "other.toml", "--data", tmp_path)
     assert refused.status == 2 and "its base, adapt_from and rank" in refused.err
+
+
+def test_a_judge_that_imitates_another_keeps_its_screens(numhg, tiny_roberta, tmp_path):
+    shutil.copytree(tiny_roberta, tmp_path / "roberta")
+    recipe = RECIPE.format(base="roberta").replace("narrow_at = 1", "narrow_at = 0")
+    imitating = recipe.replace("rank = 2", "rank = 2, imitation = 1.0")
+    (tmp_path / "alone.toml").write_text(imitating)
+    (tmp_path / "on.toml").write_text(imitating.replace("rank = 2", f"rank = 2, start_from = '{RELEASED}'"))
+    write_jsonl(tmp_path / "train.jsonl", made_up(20))
+    refused = numhg("train", "alone.toml", "--data", tmp_path)
+    assert refused.status == 2 and "imitation needs start_from" in refused.err
+
+    assert numhg("train", "on.toml", "--data", tmp_path).status == 0
+    old, new = (load_file(folder / "ranker.safetensors") for folder in (RELEASED, tmp_path / "runs/on"))
+    assert all(old[name].float().equal(new[name].float()) for name in old if ".option." in name)
+    assert not old["up.1.widen"].equal(new["up.1.widen"])
+    assert numhg("fill", "train.jsonl", "--model", "runs/on", "-o", "out.jsonl").status == 0
+
+
+def test_imitation_counts_only_the_options_that_both_judges_saw():
+    shown = torch.tensor([[2.0, 0.0, IMPOSSIBLE]])
+
+    def lost(*scores):
+        lesson = Lesson(None, torch.tensor([WRONG, LABELLED, WRONG]), 1.0, torch.stack([shown[0]] * 2, 1))
+        return float(loss(lambda _: (torch.tensor([scores]), shown.clamp(min=-9)), 1.0, [lesson]))
+
+    assert lost(5.0, 3.0, 9.0) == pytest.approx(0, abs=1e-5) and lost(0.0, 2.0, 0.0) > 1
 
 
 def test_no_validation_article_is_trained_on(tmp_path):

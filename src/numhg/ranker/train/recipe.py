@@ -1,8 +1,8 @@
 """A ranker's recipe."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, PositiveFloat, PositiveInt
+from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from numhg.training.recipe import Recipe, Section, Share
 
@@ -48,6 +48,7 @@ class JudgeTraining(Section):
     revision: str = "main"
     start_from: str | None = None
     start_share: Share = 0
+    imitation: Share = 0
     max_tokens: Annotated[int, Field(ge=64, le=400)] = 160
     max_options: Annotated[int, Field(ge=2)] = 16
     narrow_at: Annotated[int, Field(ge=0)] = 5
@@ -60,6 +61,12 @@ class JudgeTraining(Section):
     learning_rate: PositiveFloat = 2e-4
     head_learning_rate: PositiveFloat = 1e-3
     evaluations: PositiveInt = 6
+
+    @model_validator(mode="after")
+    def _has_one_to_imitate(self) -> Self:
+        if self.imitation and not self.start_from:
+            raise ValueError("imitation needs start_from")
+        return self
 
 
 class RankerRecipe(Recipe):
