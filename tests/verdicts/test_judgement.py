@@ -3,6 +3,8 @@
 import pytest
 
 import numhg
+from numhg.jobs.check import Proposal
+from numhg.quantities import read_article
 
 SALES = "Sales fell *5% in March. Costs rose 8%, a record."
 
@@ -102,6 +104,14 @@ def test_only_a_close_call_is_read_again(checked, believing):
     for headline in ("Sales Fall 5%", "Sales Drop 5%"):
         checked(SALES, headline)
     assert believing.read == ["Sales Fall 5%", "Sales Drop 5%", "Sales Drop 5%"]
+
+
+@pytest.mark.parametrize(("needed", "readings"), [(0.76, 2), (0.95, 1)])
+def test_nor_is_one_read_again_for_a_caller_that_needs_far_more(checked, believing, needed, readings):
+    believing.doubts["Drop"] = (-1,)
+    checked(SALES, "Sales Fall 5%")
+    numhg.Checker().examine(Proposal.of(read_article(SALES), "Sales Drop 5%"), needed)
+    assert believing.read.count("Sales Drop 5%") == readings
 
 
 @pytest.mark.parametrize(

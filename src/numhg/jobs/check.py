@@ -120,11 +120,12 @@ class Checker(Job[Proposal, Check]):
     def _solve(self, requests: Sequence[Proposal]) -> list[Check]:
         return [self.examine(request).result for request in requests]
 
-    def examine(self, request: Proposal) -> Checked:
+    def examine(self, request: Proposal, needed: float = 0) -> Checked:
+        """A caller that has no use for a chance under `needed` is spared some work on it."""
         judged, chances = list[tuple[int, Judged]](), []
         for sentence in request.sentences:
             numbers, count = self.test_digits(sentence), len(request.sentences)
-            judgement = Judgement(sentence.span.text, sentence.article, numbers, self._believe, count)
+            judgement = Judgement(sentence.span.text, sentence.article, numbers, self._believe, count, needed)
             found, chance = judgement.findings(self._strictness)
             judged += [(sentence.span.start, item) for item in found]
             chances.append(chance)

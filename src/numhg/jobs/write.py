@@ -128,7 +128,8 @@ class Writer(Job[Brief, Write]):
     def _vet(self, vettings: Sequence[Vetting], attempt: Attempt) -> None:
         for vetting in vettings:
             while entry := vetting.pick(attempt):
-                vetting.judge(entry[0], self._checker.examine(entry[1]))
+                draft, proposal = entry
+                vetting.judge(draft, self._checker.examine(proposal, draft.bar))
 
     def _cased(self, drafts: list[Draft] | NumhgError, brief: Brief) -> list[Draft] | NumhgError:
         """Case comes after the drafting, and before the check, which so reads what the user will."""

@@ -77,7 +77,10 @@ def has_plain_fault(belief: Belief) -> bool:
 
 
 class Judgement:
-    """Of one of a text's `sentences`. `numbers` has what the first test found for its `read_claims`."""
+    """Of one of a text's `sentences`. `numbers` has what the first test found for its `read_claims`.
+
+    `needed` is the chance that the caller wants of it. Above the close calls, none is worth a second reading.
+    """
 
     def __init__(
         self,
@@ -86,8 +89,9 @@ class Judgement:
         numbers: Sequence[tuple[Claim, Finding]],
         believe: Believe,
         sentences: int = 1,
+        needed: float = 0,
     ) -> None:
-        self.sentence, self.article, self.believe = sentence, article, believe
+        self.sentence, self.article, self.believe, self.needed = sentence, article, believe, needed
         self.leeway = min(sentences, _MOST_SHARING) * (_IN_PROSE if sentence.endswith(".") else 1)
         self.numbers = [Judged(claim.quantity.span, found, claim) for claim, found in numbers]
         # An idiom such as "First Lady" is listed if the article has it, and counts against nothing.
@@ -113,7 +117,8 @@ class Judgement:
 
     def _read(self, text: str, traced: Traced, share: float) -> Belief:
         belief = self.believe(self.article, text, traced)
-        if not _CLOSE_CALL[0] < chance(belief, share, self.leeway) < _CLOSE_CALL[1]:
+        least, most = _CLOSE_CALL
+        if self.needed > most or not least < chance(belief, share, self.leeway) < most:
             return belief
         again = self.believe(self.article, text, traced, wide=True)
         return replace(again, odds=(belief.odds + again.odds) / 2)
