@@ -67,10 +67,10 @@ def _suits(derivation: Derivation, blank: Blank) -> bool:
     answer, sources = derivation.answer, derivation.sources
     if len(sources) == 1 and conflicts(sources[0], blank):
         return False
-    if not converts(derivation.calculation) and any(
+    if any(
         rival_units(q.measure, blank.measure) or (q.counts_things and is_time_or_length(blank.unit))
         for q in sources
-    ):
+    ) and not converts(derivation.calculation):
         return False
     if any(blank.currency and q.currency and conflicts(q, blank) for q in sources):
         return False

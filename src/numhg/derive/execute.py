@@ -32,13 +32,18 @@ ANY_YEAR = 2001
 
 def execute(node: Node) -> Decimal:
     """The value of a calculation. Raises CalculationError where it has none."""
+    if isinstance(node, Call) and node.worked is not None:
+        return node.worked
     try:
         with localcontext(_CONTEXT):
-            return _SETTLED.plus(_value(node))
+            value = _SETTLED.plus(_value(node))
     except ZeroDivisionError:
         raise CalculationError("it divides by zero") from None
     except DecimalException:
         raise CalculationError("its value is undefined or too large") from None
+    if isinstance(node, Call):
+        object.__setattr__(node, "worked", value)
+    return value
 
 
 def in_nine_operators(call: Call) -> Call:
@@ -65,6 +70,7 @@ def operand_date(node: Node) -> date | None:
     return parse_date(node.text, ANY_YEAR) if isinstance(node, Operand) and not node.text.isdigit() else None
 
 
+@lru_cache(maxsize=4096)
 def is_phrase(text: str) -> bool:
     """Whether an operand names a thing to count, such as "Jane Doe" or "a 16-year-old boy"."""
     found = read_operand(text)

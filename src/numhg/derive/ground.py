@@ -83,8 +83,8 @@ def write_answer(calculation: Call, blank: Blank) -> str:
         value = abs(value)
     if blank.short_year and calculation.operator == "Subtract" and value in range(10):
         return f"{value:02f}"
-    grouped = abs(value) >= 10_000 or any(
-        re.search(r"\d[,\s]\d{3}(?!\d)", o.text) for o in operands(calculation)
+    grouped = abs(value) >= 10_000 or (
+        abs(value) >= 1000 and any(re.search(r"\d[,\s]\d{3}(?!\d)", o.text) for o in operands(calculation))
     )
     return f"{value + 0:,f}" if grouped and not re.fullmatch(r"\d+", copied) else f"{value + 0:f}"
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 from numhg.derive.building import amounts_of, with_neighbours
@@ -61,7 +62,11 @@ def earlier(one: Quantity, other: Quantity, article: Article) -> Quantity | None
 def _age(q: Quantity, article: Article) -> tuple[int, str]:
     """How surely it belongs to the past, and "from" or "to" if such a word leads it."""
     before = article.text[max(0, q.span.start - 60) : q.span.start]
-    then = bool(_THEN_AFTER.match(article.text, q.span.end))
+    return _age_after(before, bool(_THEN_AFTER.match(article.text, q.span.end)))
+
+
+@lru_cache(maxsize=512)  # a number is asked about for each of its pairs
+def _age_after(before: str, then: bool) -> tuple[int, str]:
     if found := _THEN_BEFORE.search(before):
         return 2 + then, "from" * found[0].lower().startswith(("from", "compared", "v", "against"))
     return (then - 1, "to") if _NOW_BEFORE.search(before) else (then, "")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from decimal import Decimal
 
 from numhg.errors import InputError
 from numhg.quantities import Quantity
@@ -32,11 +33,15 @@ class Operand:
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    """`setting` is Paraphrase's scale letter, or the decimal places of Round and SRound."""
+    """`setting` is Paraphrase's scale letter, or the decimal places of Round and SRound.
+
+    `execute` keeps its value in `worked`, since a candidate's is asked for several times.
+    """
 
     operator: str
     args: tuple["Node", ...]
     setting: str = ""
+    worked: Decimal | None = field(default=None, init=False, repr=False, compare=False)
 
     def __str__(self) -> str:
         # The space keeps Add(5, 100) apart from the number 5,100.

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from datetime import date
+from operator import attrgetter
 
 from numhg.errors import InputError
 from numhg.quantities.dates import read_dateline
@@ -16,6 +17,7 @@ MAX_ARTICLE_CHARS = 100_000
 MAX_NUMBERS = 5_000
 
 _BREAK = re.compile(r"""[.!?]["'”’)\]]*\s+(?=["'“‘(\[]?[A-Z\d$£€])|\n""")
+_START = attrgetter("start")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +40,7 @@ class Article:
 
     def sentence_at(self, position: int) -> int:
         """The index of the sentence that holds `position`; -1 in the dateline."""
-        return bisect_right(self.sentences, position, key=lambda s: s.start) - 1
+        return bisect_right(self.sentences, position, key=_START) - 1
 
 
 def read_article(given: str, published: date | None = None, *, headline: str = "") -> Article:

@@ -54,6 +54,9 @@ class Quantity:
     period: str = ""
     counts_things: bool = False
 
+    def __hash__(self) -> int:
+        return self.span.start  # much quicker than from all the fields
+
     @property
     def measure(self) -> str:
         """Its unit, where "money" and "percent" are units too."""
