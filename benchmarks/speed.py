@@ -9,6 +9,7 @@ CTranslate2, on the same rows and cores. A rate leaves start-up out. `--long` ha
 
 import argparse
 import statistics
+from math import ceil
 from pathlib import Path
 
 from timing import inputs, local, page, served
@@ -25,6 +26,8 @@ SIZES = {
     "quick": ({"fill": 160, "check": 96, "write": 32}, 3),
     "full": ({"fill": 2000, "check": 1000, "write": 200}, 9),
 }
+# Fewer long articles are gone through again. Or a rate would hang on how the last batches fall to the cores.
+_LEAST_ROWS = 100
 
 
 class Benchmark:
@@ -32,7 +35,10 @@ class Benchmark:
         counts, self.repeats = SIZES[given.size]
         short = inputs.read(given.data)
         self.short, self.warming = short[: -served.CLIENTS], short[-served.CLIENTS :]
-        self.sets = {"short": self.short} | ({"long": inputs.read(given.long)} if given.long else {})
+        self.sets = {"short": self.short}
+        if given.long:
+            long = inputs.read(given.long)
+            self.sets["long"] = long * ceil(_LEAST_ROWS / len(long))
         self.tasks = {
             f"{job} {size}": (job, rows[: counts[job]]) for size, rows in self.sets.items() for job in JOBS
         }
