@@ -10,8 +10,9 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from numhg.nn import IMPOSSIBLE
-from numhg.ranker.arrays import Case
+from numhg.nn import IMPOSSIBLE, Array
+from numhg.nn.cores import in_parallel
+from numhg.ranker.arrays import Case, Encoded
 from numhg.ranker.excerpt import Excerpter
 from numhg.ranker.judge import Judge
 from numhg.ranker.model import Ranker, stated_chances
@@ -44,7 +45,7 @@ def lessons(
     imitated: Ranker | None,
 ) -> list[Lesson]:
     """Of the rows that the screens find hard, and a few others."""
-    rng, hard, made = random.Random(recipe.seed), [], []
+    rng, hard = random.Random(recipe.seed), []
     for row in zip(graded.train, screening.encoded, screening.priors(graded.articles), strict=True):
         question = row[0].question
         stated = stated_chances(question, np.exp(row[2]).tolist())
@@ -53,7 +54,8 @@ def lessons(
             hard.append(row)
     count = min(len(hard), recipe.judge.rows or len(hard))
     log.info("the judge trains on %d of %d hard rows", count, len(hard))
-    for item, encoded, prior in rng.sample(hard, count):
+
+    def lesson(item: GradedQuestion, encoded: Encoded, prior: Array) -> Lesson:
         chances, shown = np.exp(prior).tolist(), torch.full((len(prior), 2), IMPOSSIBLE)
         if imitated:
             read = Case.of(imitated.excerpter(item.question, chances), encoded, prior)
@@ -61,8 +63,9 @@ def lessons(
                 np.stack(imitated.judge(*read.inputs(imitated.numerals)), 1)
             )
         case = Case.of(excerpter(item.question, chances), encoded, prior)
-        made.append(Lesson(case, _graded(item, case), item.weight, shown[case.excerpt.options]))
-    return made
+        return Lesson(case, _graded(item, case), item.weight, shown[case.excerpt.options])
+
+    return list(in_parallel(lambda rows: [lesson(*row) for row in rows], rng.sample(hard, count), 8))
 
 
 def loss(judge: Judge, imitation: float, batch: Sequence[Lesson]) -> Tensor:
