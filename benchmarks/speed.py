@@ -9,7 +9,6 @@ CTranslate2, on the same rows and cores. A rate leaves start-up out. `--long` ha
 
 import argparse
 import statistics
-from math import ceil
 from pathlib import Path
 
 from timing import inputs, local, page, served
@@ -26,8 +25,6 @@ SIZES = {
     "quick": ({"fill": 160, "check": 96, "write": 32}, 3),
     "full": ({"fill": 2000, "check": 1000, "write": 200}, 9),
 }
-# Fewer long articles are gone through again. Or a rate would hang on how the last batches fall to the cores.
-_LEAST_ROWS = 100
 
 
 class Benchmark:
@@ -35,10 +32,7 @@ class Benchmark:
         counts, self.repeats = SIZES[given.size]
         short = inputs.read(given.data)
         self.short, self.warming = short[: -served.CLIENTS], short[-served.CLIENTS :]
-        self.sets = {"short": self.short}
-        if given.long:
-            long = inputs.read(given.long)
-            self.sets["long"] = long * ceil(_LEAST_ROWS / len(long))
+        self.sets = {"short": self.short} | ({"long": inputs.read(given.long)} if given.long else {})
         self.tasks = {
             f"{job} {size}": (job, rows[: counts[job]]) for size, rows in self.sets.items() for job in JOBS
         }
@@ -56,7 +50,7 @@ class Benchmark:
                 found = local.in_python(where, {task: (job, rows)}, lone_rows)
                 rate, lone = found[task]["rate"], found[task]["lone"]
                 cells |= {name: rate, f"{name}/rival": rate / theirs, f"{name}, one row": lone}
-                cells[f"{name}, peak GiB"] = found["peak"]
+                cells |= {f"{name}, refused": found[task]["refused"], f"{name}, peak GiB": found["peak"]}
             report(task, cells)
 
     def command(self):
@@ -79,6 +73,7 @@ class Benchmark:
         found = {where: local.in_python(where, tasks, 0) for where in self.checkouts.values()}
         for task in tasks:
             compare(task, lambda where, task=task: found[where][task]["seconds"], self)
+            report(f"{task}, refused", {n: found[at][task]["refused"] for n, at in self.checkouts.items()})
 
     def http(self):
         """Sixteen clients, each asking for one row after another; and median seconds for one request."""

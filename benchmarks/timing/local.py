@@ -29,9 +29,10 @@ def in_python(checkout, tasks, lone_rows):
 
 
 def by_command(checkout, job, warming, rows):
-    """The gist of each row's answer, and their rate, from when the `warming` rows before them are done."""
+    """The gist of each row's answer, and their rate, by the time that they add to the `warming` rows' run."""
+    _, without = _run(checkout, job, warming)[-1]
     records, seconds = zip(*_run(checkout, job, warming + rows), strict=True)
-    return list(map(gist, records[len(warming) :])), len(rows) / (seconds[-1] - seconds[len(warming) - 1])
+    return list(map(gist, records[len(warming) :])), len(rows) / (seconds[-1] - without)
 
 
 def first_answer(checkout, job, row, repeats):

@@ -18,10 +18,10 @@ NEWS = "A bus overturned, killing 11 people. Another 23 were hurt, and {} are mi
 
 
 def timed(job, rows):
-    """The seconds, and how many rows had a result."""
+    """The seconds, and how many rows were refused."""
     started = time.perf_counter()
-    done = sum(not isinstance(result, Exception) for result in JOBS[job]([(*row, None) for row in rows]))
-    return time.perf_counter() - started, done
+    refused = sum(isinstance(result, Exception) for result in JOBS[job]([(*row, None) for row in rows]))
+    return time.perf_counter() - started, refused
 
 
 def load(job, count):
@@ -38,8 +38,8 @@ if __name__ == "__main__":
         if lone_rows:
             load(job, 9)
     for name, (job, rows) in tasks.items():
-        seconds, done = timed(job, rows)
-        found[name] = {"rate": done / seconds, "seconds": seconds}
+        seconds, refused = timed(job, rows)
+        found[name] = {"rate": len(rows) / seconds, "seconds": seconds, "refused": refused}
         if lone_rows:
             found[name]["lone"] = statistics.median(timed(job, [row])[0] for row in rows[:lone_rows])
     status = Path("/proc/self/status").read_text()  # rusage has the parent's memory too
