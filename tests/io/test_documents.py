@@ -215,3 +215,18 @@ def test_a_furnitures_name_takes_no_words_out_of_a_sentence(read):
     )
     found = evidence(read("a.html", page))
     assert "fell 12% on Monday" in found and "won 52%" in found and "30%" not in found
+
+
+@pytest.mark.parametrize(
+    ("markup", "kept"),
+    [
+        ('It sails past <a class="related-link">63 farms</a> to the north.', True),
+        ('Its fares rose <span class="trending-up">63%</span>.', True),
+        ('<span class="related-topic">63 ports</span> are on its route.', True),
+        ('It sails daily. Related: <a class="related-link">63 ports to see</a>', False),
+        ('It sails daily. <span class="promo">63% off</span> Its fares are low.', False),
+    ],
+)
+def test_furniture_in_a_paragraph_stays_only_as_part_of_a_sentence(read, markup, kept):
+    page = f"<h1>Ferry Firm Slides</h1><p>{BODY}</p><p>{markup}</p><p>{MORE}</p>"
+    assert ("63" in evidence(read("a.html", page))) is kept

@@ -58,8 +58,7 @@ def drop_furniture(root: Node) -> None:
         for node in root.iterdescendants()
         if (node.tag in ("nav", "aside", "footer") or _FURNITURE.search(names_of(node)))
         and node.tag not in ("body", "main")
-        and not _holds_story(node)
-        and not ("ticker" in names_of(node).lower() and node.getparent().tag == "p")  # a price in a sentence
+        and not (_holds_story(node) or _is_within_a_sentence(node))
         and (node.tag in ("nav", "aside") or _prose(node) <= half)
     )
 
@@ -119,6 +118,15 @@ def _holds_story(node: Node) -> bool:
     return bool(
         node.xpath("descendant-or-self::*[self::h1[not(a)] or self::main or @itemprop='articleBody']")
     )
+
+
+def _is_within_a_sentence(node: Node) -> bool:
+    """As a price in a "ticker" is, or a "related" link's words. A teaser stands alone, or after a label."""
+    if node.getparent().tag != "p" or ends_sentence(text_of(node)):
+        return False
+    before = (node.getparent().text if node.getprevious() is None else node.getprevious().tail) or ""
+    opened = bool(re.search(r"\b[a-z]+,?\s*\(?$", before[-40:]))
+    return opened or (node.tail or "").lstrip()[:1].islower()
 
 
 def _prose(node: Node) -> int:
