@@ -38,6 +38,7 @@ def test_a_term_in_prison_does_not_say_how_many_years_later_it_is():
 def test_an_age_is_no_year_though_the_death_is_told_first():
     news = "The sculptor Nils Ek died in 2020, his gallery said. He was born in 1938 in Lund."
     assert numhg.fill(news, "Sculptor Nils Ek Dead at ____").ans == "82"
+    assert not numhg.check(news, "Sculptor Nils Ek, 2020, Dies").ok
 
 
 def test_a_noun_that_begins_like_a_small_word_is_counted():

@@ -23,7 +23,7 @@ from numhg.quantities.lexicon import YEAR_GROUPS
 
 _NAME = r"[A-Z][\w'’-]{1,20}(?: [A-Z][\w'’-]{1,20}){0,2}"
 _LIST = re.compile(rf"\b{_NAME}(?:, (?:\d\d?, )?{_NAME}){{0,8}}(?:, \d\d?)?,? and {_NAME}")
-_AN_AGE = re.compile(r"\b(?:(?:dead|die[sd]?) at|aged?) ____(?![ -]?\w)", re.I)
+_AN_AGE = re.compile(r"\b(?i:(?:dead|die[sd]?) at|aged?) ____(?![ -]?\w)|^[^,]*\b[A-Z][^\s\d,]*, ____, ")
 _TOP = re.compile(r"\b(?:the top(?= of| spot)|top(?:s|ped)(?= the))")
 
 
