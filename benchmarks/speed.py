@@ -18,11 +18,12 @@ from timing.rival import Rival
 from numhg.nn.cores import cores
 
 HERE = Path(__file__).parents[1]
-# Rows for each job, and how often a single answer is timed. A quick run takes some ten minutes,
-# and a full one thirty. A smoke run only shows that every part works: its figures mean nothing.
+# Rows for each job, and how often a single answer is timed. A full run takes half an hour with AVX-512,
+# and twice that with AVX2. A smoke run only shows that every part works: its figures mean nothing.
 SIZES = {
     "smoke": ({"fill": 4, "check": 4, "write": 2}, 1),
     "quick": ({"fill": 160, "check": 96, "write": 32}, 3),
+    "medium": ({"fill": 2000, "check": 500, "write": 100}, 5),
     "full": ({"fill": 2000, "check": 1000, "write": 200}, 9),
 }
 
